@@ -27,8 +27,9 @@ _TEXT_OPTIONS = ("text", "universal_newlines", "encoding", "errors")
 def with_input_file(spawn: _Spawn) -> _Spawn:
     """Wrap `subprocess.run` or `check_output` to pass `input=` as a `stdin=` file."""
     if type(spawn) is partial:  # Wrap inside it, where its own keywords can be seen.
-        inner = with_input_file(spawn.func)
-        return cast(_Spawn, partial(inner, *spawn.args, **spawn.keywords))
+        held = cast("partial[Any]", spawn)
+        inner = with_input_file(held.func)
+        return cast(_Spawn, partial(inner, *held.args, **held.keywords))
 
     def call(*args: Any, **options: Any) -> Any:
         data = _input_bytes(options)
