@@ -20,7 +20,9 @@ const { Buffer, process } = globalThis;
 // A copy of the real `fs`: a test's mock would hand out descriptors that no
 // child can read, and its spies would count our calls.
 /** @type {typeof importedFs} */
-const fs = { ...(Object(process).getBuiltinModule?.("node:fs") ?? importedFs) };
+const fs = {
+  ...(Object(process).getBuiltinModule?.("node:fs") ?? importedFs),
+};
 
 // execa would send the input twice; our own wrapper needs no second one.
 const NEVER_WRAPPED = /^(bound )*(boundExeca|execa\w*Sync|inputFileCall)$/;
@@ -115,9 +117,7 @@ function isOptions(value) {
 function stdioAfterStdin(options) {
   const stdio = options.stdio || "pipe";
   const streams = Array.isArray(stdio) ? stdio : [stdio, stdio, stdio];
-  const stdin = streams[0] ?? "pipe";
-  if (stdin !== "pipe" && stdin !== "overlapped") return undefined;
-  return streams.slice(1);
+  return (streams[0] ?? "pipe") === "pipe" ? streams.slice(1) : undefined;
 }
 
 /**

@@ -104,9 +104,7 @@ function isOptions(value: unknown): boolean {
 function stdioAfterStdin(options: Options) {
   const stdio = options.stdio || "pipe";
   const streams = Array.isArray(stdio) ? stdio : [stdio, stdio, stdio];
-  const stdin = streams[0] ?? "pipe";
-  if (stdin !== "pipe" && stdin !== "overlapped") return undefined;
-  return streams.slice(1);
+  return (streams[0] ?? "pipe") === "pipe" ? streams.slice(1) : undefined;
 }
 
 /** The bytes that Node would send, or nothing if it would send none or throw. */

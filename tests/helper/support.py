@@ -1,0 +1,47 @@
+"""Where the helpers are, and how the programs that exercise them are run."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+PROGRAMS = Path(__file__).parent / "programs"
+NODE_MODULES = ROOT / "tests/node/node_modules"
+PYTHON_HELPER = ROOT / "src/spawnlint/runtime/_with_input_file.py"
+JS_HELPERS = ROOT / "src/spawnlint/runtime/js"
+JS_HELPER = JS_HELPERS / "with-input-file.cjs"
+
+
+def _listed_in(variable):
+    return [path for path in os.environ.get(variable, "").split(os.pathsep) if path]
+
+
+NODES = ["node", *_listed_in("SPAWNLINT_TEST_NODES")]
+PYTHONS = [sys.executable, *_listed_in("SPAWNLINT_TEST_PYTHONS")]
+
+
+def run(*command, **options):
+    return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
+
+
+def output_of(*command, **options):
+    result = run(*command, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def run_check(interpreter, program, helper, check, tmp_path):
+    """Run one check in its own process, with an empty temporary folder."""
+    folder = tmp_path / "tmp"
+    folder.mkdir()
+    env = {**os.environ, "TMPDIR": str(folder), "PYTHONDONTWRITEBYTECODE": "1"}
+    return run(interpreter, PROGRAMS / program, helper, check, env=env, stdin=subprocess.DEVNULL)
+
+
+def mutant(helper, old, new, tmp_path):
+    source = helper.read_text()
+    assert source.count(old) == 1, f"{old!r} must occur once in {helper.name}"
+    path = tmp_path / helper.name
+    path.write_text(source.replace(old, new))
+    return path
