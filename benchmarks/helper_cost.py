@@ -6,6 +6,8 @@ import platform
 import subprocess
 import time
 from collections.abc import Callable
+from functools import partial
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -13,10 +15,14 @@ from spawnlint.runtime._with_input_file import with_input_file
 
 JS_HELPER = Path(__file__).parents[1] / "src/spawnlint/runtime/js/with-input-file.cjs"
 TARGET = 1.15
-SIZES = {"1 KB": (1_000, 400), "10 MB": (10_000_000, 40)}  # bytes, and pairs of calls
+SIZES = {"1 KB": 1_000, "10 MB": 10_000_000}
 
-# The cheapest child that reads everything, so that nothing hides the helper's share.
-CHILD = ["wc", "-l"]
+# Name: the command, and how many pairs of calls to time. `wc` is about the cheapest child that reads
+# everything, so nothing hides the helper's share; an interpreter is what much real code starts.
+CHILDREN = {
+    "`wc -l`": (["wc", "-l"], 200),
+    "a Node script": (["node", "-e", "process.stdin.resume()"], 20),
+}
 
 NODE_PROGRAM = """
 const { spawnSync } = require("node:child_process");
@@ -36,13 +42,13 @@ console.log(JSON.stringify(seconds));
 """
 
 
-def time_node(node: str, size: int, pairs: int) -> list[list[float]]:
-    command = [node, "-e", NODE_PROGRAM, str(JS_HELPER), str(size), str(pairs), *CHILD]
+def time_node(node: str, child: list[str], size: int, pairs: int) -> list[list[float]]:
+    command = [node, "-e", NODE_PROGRAM, str(JS_HELPER), str(size), str(pairs), *child]
     seconds: list[list[float]] = json.loads(subprocess.check_output(command))
     return seconds
 
 
-def time_python(size: int, pairs: int) -> list[list[float]]:
+def time_python(child: list[str], size: int, pairs: int) -> list[list[float]]:
     spawns: list[Callable[..., object]] = [subprocess.run, with_input_file(subprocess.run)]
     data = b"x" * size
     seconds: list[list[float]] = [[], []]
@@ -50,32 +56,32 @@ def time_python(size: int, pairs: int) -> list[list[float]]:
         # Taking turns, and turns at going first, gives both sides the same machine load.
         for side in (0, 1) if pair % 2 else (1, 0):
             start = time.perf_counter()
-            spawns[side](CHILD, input=data, capture_output=True, check=True)
+            spawns[side](child, input=data, capture_output=True, check=True)
             seconds[side].append(time.perf_counter() - start)
     return seconds
 
 
-def print_row(runtime: str, size: str, seconds: list[list[float]]) -> None:
+def format_cost(seconds: list[list[float]]) -> str:
     native, wrapped = (median(side) * 1000 for side in seconds)
     verdict = "met" if wrapped / native <= TARGET else "missed"
-    print(
-        f"| {runtime} | {size} | {native:.2f} ms | {wrapped:.2f} ms | {wrapped / native:.2f}x | {verdict} |"
-    )
+    return f"{native:.2f} ms | {wrapped:.2f} ms | {wrapped / native:.2f}x | {verdict}"
 
 
 def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--node", action="append", help="a Node binary to measure; may be repeated")
-    nodes = parser.parse_args(argv).node or ["node"]
-
-    print(f"| Runtime | Input | Native (median) | Wrapped (median) | Ratio | At most {TARGET}x |")
-    print("|---|---|---|---|---|---|")
-    for node in nodes:
+    timers: dict[str, Callable[[list[str], int, int], list[list[float]]]] = {}
+    for node in parser.parse_args(argv).node or ["node"]:
         version = subprocess.check_output([node, "-p", "process.versions.node"], text=True).strip()
-        for label, (size, pairs) in SIZES.items():
-            print_row(f"Node {version}", label, time_node(node, size, pairs))
-    for label, (size, pairs) in SIZES.items():
-        print_row(f"Python {platform.python_version()}", label, time_python(size, pairs))
+        timers[f"Node {version}"] = partial(time_node, node)
+    timers[f"Python {platform.python_version()}"] = time_python
+
+    print(f"| Parent | Child | Input | Native (median) | Wrapped (median) | Ratio | At most {TARGET}x |")
+    print("|---|---|---|---|---|---|---|")
+    for (parent, timer), (child, (command, pairs)), (label, size) in product(
+        timers.items(), CHILDREN.items(), SIZES.items()
+    ):
+        print(f"| {parent} | {child} | {label} | {format_cost(timer(command, size, pairs))} |")
 
 
 if __name__ == "__main__":

@@ -24,7 +24,9 @@ function typesToJsDoc(source) {
     if (ts.isModuleDeclaration(node)) return "";
     if (ts.isTypeAliasDeclaration(node)) return `/** @typedef {${node.type.getText()}} ${node.name.text} */`;
     if (ts.isAsExpression(node)) {
-      const value = ts.isParenthesizedExpression(node.expression) ? node.expression.expression : node.expression;
+      const value = ts.isParenthesizedExpression(node.expression)
+        ? node.expression.expression
+        : node.expression;
       return `/** @type {${node.type.getText()}} */ (${render(value)})`;
     }
     if (ts.isFunctionDeclaration(node)) return renderFunction(node);
@@ -58,7 +60,8 @@ function typesToJsDoc(source) {
   return render(file);
 }
 
-const startOf = (node) => (ts.isSourceFile(node) ? 0 : node.getStart(undefined, ts.isFunctionDeclaration(node)));
+const startOf = (node) =>
+  ts.isSourceFile(node) ? 0 : node.getStart(undefined, ts.isFunctionDeclaration(node));
 const untypedParameter = (parameter) => `${parameter.dotDotDotToken ? "..." : ""}${parameter.name.text}`;
 
 function parameterTag({ name, type, questionToken }) {
@@ -102,7 +105,9 @@ for (const [extension, draft] of Object.entries(forms)) {
   const text = await prettier.format(draft, { filepath: file.pathname });
   if (existsSync(file) && readFileSync(file, "utf8") === text) continue;
   if (flags.check) {
-    process.stderr.write(`with-input-file${extension} is out of date: run node scripts/generate_helpers.mjs\n`);
+    process.stderr.write(
+      `with-input-file${extension} is out of date: run node scripts/generate_helpers.mjs\n`,
+    );
     process.exitCode = 1;
   } else {
     writeFileSync(file, text);

@@ -17,7 +17,7 @@ SCENARIOS = {
     ),
     "factory-without-prefix": (
         'MOCK.mock("child_process", () => ({ execSync: () => "a", spawnSync: () => "b" }));',
-        f'expect({CALL}).toBe("a"); expect(spawnWithInputFile("touch", ["ran"], {{ input: "x" }})).toBe("b");',
+        f'expect({CALL}).toBe("a");expect(spawnWithInputFile("touch", ["ran"], {{ input: "x" }})).toBe("b");',
     ),
     "automock": (
         'MOCK.mock("node:child_process");',
