@@ -185,8 +185,8 @@ def supervise(
 
     return BoundedResult(
         child.returncode,
-        b"".join(stdout.chunks),
-        b"".join(stderr.chunks),
+        stdout.kept.getvalue(),
+        stderr.kept.getvalue(),
         timed_out=ending == "timed out",
         cancelled=ending == "cancelled",
         truncated=stdout.overflowed or stderr.overflowed or ending == "pipe held" or bool(pipes.open),

@@ -12,6 +12,8 @@ import resource
 import sys
 import warnings  # noqa: F401  # execvpe imports it late, when the limits may forbid opening a file
 
+assert sys.platform != "win32"
+
 
 def main(channel: int) -> None:
     os.set_inheritable(channel, False)  # so a successful exec reaches the parent as end of file

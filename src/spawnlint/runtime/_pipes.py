@@ -1,5 +1,6 @@
 """Drain a child's output without ever blocking on it."""
 
+import io
 import os
 import select
 import sys
@@ -15,16 +16,15 @@ class Capture:
     """The first `room` bytes of a stream; the rest is read and dropped."""
 
     room: int
-    chunks: list[bytes] = field(default_factory=list)
+    # Unlike a list of chunks, it gives up its bytes without a second copy.
+    kept: io.BytesIO = field(default_factory=io.BytesIO)
     overflowed: bool = False
 
     def add(self, chunk: bytes) -> None:
         if len(chunk) > self.room:
             self.overflowed = True
             chunk = chunk[: self.room]
-        if chunk:
-            self.chunks.append(chunk)
-            self.room -= len(chunk)
+        self.room -= self.kept.write(chunk)
 
 
 class Pipes:

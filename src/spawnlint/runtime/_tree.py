@@ -8,6 +8,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cached_property
 
 import psutil
 
@@ -26,11 +27,18 @@ class ProcessTree:
     def __init__(self, child: subprocess.Popen[bytes], marker: str) -> None:
         self._child = child
         self._marker = marker
-        self._root: psutil.Process | None = None
-        with suppress(psutil.NoSuchProcess):  # the system reaps at once where SIGCHLD is ignored
-            self._root = psutil.Process(child.pid)
-        # A psutil.Process knows its start time, and refuses to signal a later owner of its pid.
-        self._members = {self._root} if self._root else set()
+        # A psutil.Process knows its start time, which tells it from a later owner of its pid.
+        self._members: set[psutil.Process] = set()
+
+    @cached_property
+    def _root(self) -> psutil.Process | None:
+        """Looked up on first use, which a short call never reaches."""
+        try:
+            process = psutil.Process(self._child.pid)
+            process.create_time()  # cached from here on, so that it can be asked after the exit
+            return process if process.ppid() == os.getpid() else None
+        except psutil.NoSuchProcess:  # reaped by the system, as when SIGCHLD is ignored
+            return None
 
     def child_is_alive(self) -> bool:
         return self._root is not None and _is_alive(self._root)
@@ -38,36 +46,57 @@ class ProcessTree:
     def stop(self, grace: float, pause: Callable[[float], object], hurried: Callable[[], bool]) -> None:
         """TERM, wait up to `grace`, KILL, reap. Waits by calling `pause`; `hurried` ends the grace early."""
         try:
-            self._look()
-            # A stopped process acts on TERM only once it is resumed.
-            _apply(self._members, psutil.Process.terminate, psutil.Process.resume)
+            self._freeze()
+            self._terminate()
             deadline = time.monotonic() + grace
             while time.monotonic() < deadline and not hurried() and (self._any_alive() or self._look()):
                 pause(_POLL_INTERVAL)
-        finally:
+            self._freeze()
             self._kill()
             self._reap()
+        except BaseException:
+            self._kill_without_looking()
+            raise
+
+    def _freeze(self) -> None:
+        """Note every member. Ending one that still runs would cut the trail to a child it has just forked."""
+        if sys.platform != "win32" and self._owns_session():
+            self._signal_group(signal.SIGSTOP)  # atomic, so no forker outruns it
+        _apply(self._members, psutil.Process.suspend)
+        deadline = time.monotonic() + _KILL_PATIENCE
+        while time.monotonic() < deadline and (newcomers := self._look()):
+            _apply(newcomers, psutil.Process.suspend)
+
+    def _terminate(self) -> None:
+        # Children before parents: a stopped group that loses its parent is sent SIGHUP.
+        youngest_first = sorted(self._members, key=lambda p: (p.create_time(), p.pid), reverse=True)
+        _apply(youngest_first, psutil.Process.terminate)
+        _apply(youngest_first, psutil.Process.resume)
 
     def _kill(self) -> None:
-        deadline = time.monotonic() + _KILL_PATIENCE
-        # Freeze first: killing a parent would cut the trail to a child that it forked since the last look.
         if sys.platform != "win32" and self._owns_session():
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._child.pid, signal.SIGSTOP)  # atomic, so no forker outruns it
-        try:
-            _apply(self._members, psutil.Process.suspend)
-            while time.monotonic() < deadline and (newcomers := self._look()):
-                _apply(newcomers, psutil.Process.suspend)
-        finally:
-            if sys.platform != "win32" and self._owns_session():
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(self._child.pid, signal.SIGKILL)
-            _apply(self._members, psutil.Process.kill)
+            self._signal_group(signal.SIGKILL)
         deadline = time.monotonic() + _KILL_PATIENCE
         # The last look finds a process that was in the middle of exec, when it shows no environment.
         while time.monotonic() < deadline and (self._any_alive() or self._look()):
             _apply(self._members, psutil.Process.kill)
             time.sleep(_POLL_INTERVAL)
+
+    def _kill_without_looking(self) -> None:
+        """What is still possible when the process table cannot be read, as with no descriptor free."""
+        if self._child.poll() is None:
+            if sys.platform != "win32":
+                self._signal_group(signal.SIGKILL)
+            with suppress(PermissionError, subprocess.TimeoutExpired):
+                self._child.kill()
+                self._child.wait(_KILL_PATIENCE)
+        with suppress(OSError):
+            _apply(self._members, psutil.Process.kill)
+
+    def _signal_group(self, number: int) -> None:
+        if sys.platform != "win32":
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._child.pid, number)
 
     def _reap(self) -> None:
         self._child.poll()
@@ -86,7 +115,7 @@ class ProcessTree:
 
     def _look(self) -> set[psutil.Process]:
         """Note the members that are new since the last look, and return them."""
-        found = []
+        found = [self._root] if self._root and self._owns_session() else []
         children = defaultdict(list)
         session = self._child.pid if self._owns_session() else None
         caller_started = psutil.Process().create_time()
@@ -96,7 +125,11 @@ class ProcessTree:
                 if process.create_time() < caller_started:
                     continue
                 children[process.ppid()].append(process)
-                if process in self._members or _in_session(pid, session) or self._marker in process.environ():
+                if (
+                    process in self._members
+                    or _in_session(pid, session)
+                    or _has_marker(process, self._marker)
+                ):
                     found.append(process)
         for parent in found:  # grows as it is read
             # Windows keeps the pid of a dead parent on record, and a member may have that pid now.
@@ -110,6 +143,13 @@ def _in_session(pid: int, session: int | None) -> bool:
     return sys.platform != "win32" and os.getsid(pid) == session
 
 
+def _has_marker(process: psutil.Process, marker: str) -> bool:
+    try:
+        return marker in process.environ()
+    except OSError:  # one unreadable stranger must not end the search
+        return False
+
+
 def _is_alive(process: psutil.Process) -> bool:
     try:
         # Linux calls a process a zombie once its first thread has ended, even while others run.
@@ -120,8 +160,9 @@ def _is_alive(process: psutil.Process) -> bool:
         return False
 
 
-def _apply(processes: Iterable[psutil.Process], *actions: Callable[[psutil.Process], None]) -> None:
+def _apply(processes: Iterable[psutil.Process], action: Callable[[psutil.Process], None]) -> None:
     for process in processes:
         with suppress(psutil.Error):
-            for action in actions:
+            # psutil's own check for a reused pid lapses once it has seen the process gone.
+            if process.is_running():
                 action(process)

@@ -61,8 +61,9 @@ def run_script(
     `env` adds to a short allow-list of the caller's variables; `None` as a value removes one.
     As in a shell, a missing program gives status 127, and one that cannot be run gives 126.
     """
-    if not isinstance(script, str | os.PathLike):
-        raise TypeError(f"pass the script and each argument separately, not {script!r}")
+    for word in script, *args:
+        if not isinstance(word, str | os.PathLike):
+            raise TypeError(f"pass the script and each argument separately, as a str or path, not {word!r}")
     for name, value in ("stub_dirs", stub_dirs), ("interpreter", interpreter):
         if isinstance(value, str | os.PathLike):
             raise TypeError(f"{name} must be a list, not {value!r}")
@@ -102,7 +103,9 @@ def _command(script: StrPath, folder: Path) -> list[StrPath]:
         return [script]
     if not os.access(path, os.R_OK) or not path.is_file():
         return [path]  # the launch fails with the system's own reason
-    if by_extension != sys.executable and (by_shebang := _shebang_interpreter(path)):
+    by_shebang = _shebang_interpreter(path)
+    # A .py file gets the interpreter that has the project's packages, whichever Python it names.
+    if by_shebang and not (by_extension == sys.executable and "python" in " ".join(by_shebang)):
         return [*by_shebang, path]
     return [by_extension, path] if by_extension else [path]
 
