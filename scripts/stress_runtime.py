@@ -14,7 +14,7 @@ import psutil
 from spawnlint.runtime import Limits, run_bounded
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from runtime.children import HARD_TO_STOP, WhenReady, kill_survivors, unruly
+from runtime.children import HARD_TO_STOP, WhenReady, kill_survivors, unruly  # type: ignore
 
 BEHAVIOURS = [*HARD_TO_STOP, "holds_the_pipe"]
 

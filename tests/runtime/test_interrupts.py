@@ -145,10 +145,9 @@ def test_a_copy_forked_during_a_launch_does_not_hold_the_childs_pipes(run_caller
                 forker.join(0.2)
 
         sys.addaudithook(fork_in_mid_launch)
-        run_bounded(["true"], timeout=30)
+        print("truncated:", run_bounded(["true"], timeout=30).truncated)
         forker.join()
-        print("returned before the copy ended:", copy.is_alive())
         copy.kill()
         copy.join()
     """)
-    assert (result.stdout, result.stderr) == ("returned before the copy ended: True\n", "")
+    assert (result.stdout, result.stderr) == ("truncated: False\n", "")

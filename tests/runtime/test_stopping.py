@@ -1,5 +1,6 @@
 """Timeout and cancellation end the whole tree, and nothing else. conftest.py checks for survivors."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -153,6 +154,25 @@ def test_the_child_is_killed_even_with_no_descriptor_free(run_caller):
         print(psutil.Process().children())
     """)
     assert (result.stdout, result.stderr) == ("[]\n", "")
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="changes its user id")
+def test_a_child_that_may_not_be_signalled_does_not_hold_up_the_call(run_caller):
+    result = run_caller("""
+        class DropsPrivileges(WhenReady):
+            def is_set(self):
+                if super().is_set():
+                    os.setresuid(65534, 65534, 0)
+                    return True
+
+        result = run_bounded(unruly(folder, "settle"), timeout=30, cancel=DropsPrivileges(folder), grace=0)
+        os.setresuid(0, 0, 0)
+        print(result.returncode, result.truncated)
+        [child] = psutil.Process().children()
+        child.kill()
+        child.wait()
+    """)
+    assert (result.stdout, result.stderr) == ("None True\n", "")
 
 
 @pytest.fixture
