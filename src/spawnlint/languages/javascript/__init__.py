@@ -1,0 +1,37 @@
+"""The JavaScript and TypeScript front end: a `spawnlint.syntax.language.Language`."""
+
+from spawnlint.languages.javascript.library import (
+    builtins,
+    compiler_helper,
+    constructor,
+    functions,
+    methods,
+    module_path,
+)
+from spawnlint.languages.javascript.lowering import function_types, lowerings, skipped_types, wrappers
+from spawnlint.languages.javascript.parsing import is_whole, mend, parsers, statement_starts
+from spawnlint.languages.javascript.scoping import declaring_scope, is_public, may_bind, scopes_around
+
+name = "javascript"
+
+__all__ = [
+    "builtins",
+    "compiler_helper",
+    "constructor",
+    "declaring_scope",
+    "function_types",
+    "functions",
+    "is_public",
+    "is_whole",
+    "lowerings",
+    "may_bind",
+    "mend",
+    "methods",
+    "module_path",
+    "name",
+    "parsers",
+    "scopes_around",
+    "skipped_types",
+    "statement_starts",
+    "wrappers",
+]

@@ -1,0 +1,65 @@
+"""Where JavaScript looks a name up, and where a declaration puts it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from spawnlint.languages.javascript.lowering import CLASS_TYPES, function_types
+from spawnlint.syntax.forms import Function, Node
+from spawnlint.syntax.targets import binder_of
+
+_BLOCKS = frozenset({"statement_block", "switch_body", "for_statement", "for_in_statement", "catch_clause"})
+_NAMED_EXPRESSIONS = ("function_expression", "generator_function", "class")
+_ASSIGNED = re.compile(rb"\s*(?:\|\||\?\?|&&|\+)?=(?![=>])|[^\n=;(]{0,200}[\]}]\s*=(?![=>])")
+_DEFINITION_LINE = re.compile(
+    rb"(?s).*\n(?=[^\s/)])((?:export )?(?:default )?(?:async )?(?:function|class) )?"
+)
+
+
+def scopes_around(name: Node) -> Iterator[Node]:
+    scope = name
+    while scope.depth:
+        scope = scope.parent
+        # A function's body is one scope with its parameters.
+        is_block = scope.type in _BLOCKS and scope.parent.type not in function_types
+        if is_block or scope.type in function_types or scope.type == "class" or not scope.depth:
+            yield scope
+
+
+def declaring_scope(target: Node) -> Node | None:
+    binder = binder_of(target)
+    if binder is None:
+        return None
+    if binder.type == "import_statement":
+        return target.tree.root
+    if binder.type == "variable_declarator":
+        is_hoisted = binder.parent.type == "variable_declaration"
+        return binder.owner if is_hoisted else next(scopes_around(binder))
+    if binder.type == "for_in_statement":
+        kind = binder.raw.child_by_field_name("kind")
+        return kind and (binder.owner if kind.type == "var" else binder)
+    if binder.type in function_types or binder.type in CLASS_TYPES:
+        is_parameter = isinstance(form := binder.form, Function) and target is not form.name
+        return binder if is_parameter or binder.type in _NAMED_EXPRESSIONS else next(scopes_around(binder))
+    return binder if binder.type == "catch_clause" else None
+
+
+def may_bind(code: bytes, start: int, end: int, at_top_level: bool) -> bool:
+    following = code[end : end + 1]
+    if following in (b".", b"[") or (code.endswith(b".", 0, start) and not code.endswith(b"...", 0, start)):
+        return False
+    if following == b"(":
+        return code[max(start - 20, 0) : start].rstrip().endswith((b"function", b"*", b"/"))
+    line = code.rfind(b"\n", max(start - 200, 0), start) + 1
+    if not at_top_level or not line or code[line] not in b" \t" or _ASSIGNED.match(code, end):
+        return True
+    header = _DEFINITION_LINE.match(code, max(line - 20_000, 0), line)
+    return not (header and header[1])
+
+
+def is_public(function: Node) -> bool:
+    definition = function.parent.parent if function.type == "method_definition" else function
+    if definition.parent.type == "variable_declarator":
+        definition = definition.parent.parent
+    return definition.parent.type == "export_statement"

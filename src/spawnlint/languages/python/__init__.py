@@ -1,0 +1,37 @@
+"""The Python front end: a `spawnlint.syntax.language.Language`."""
+
+from spawnlint.languages.python.library import (
+    builtins,
+    compiler_helper,
+    constructor,
+    functions,
+    methods,
+    module_path,
+)
+from spawnlint.languages.python.lowering import function_types, lowerings, skipped_types, wrappers
+from spawnlint.languages.python.parsing import is_whole, mend, parsers, statement_starts
+from spawnlint.languages.python.scoping import declaring_scope, is_public, may_bind, scopes_around
+
+name = "python"
+
+__all__ = [
+    "builtins",
+    "compiler_helper",
+    "constructor",
+    "declaring_scope",
+    "function_types",
+    "functions",
+    "is_public",
+    "is_whole",
+    "lowerings",
+    "may_bind",
+    "mend",
+    "methods",
+    "module_path",
+    "name",
+    "parsers",
+    "scopes_around",
+    "skipped_types",
+    "statement_starts",
+    "wrappers",
+]

@@ -1,0 +1,66 @@
+"""What a language must tell the shared analysis."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from tree_sitter import Node as RawNode
+    from tree_sitter import Parser
+
+    from spawnlint.syntax.forms import Form, Node
+
+
+class Language(Protocol):
+    """Each package in `spawnlint.languages` is one."""
+
+    name: str
+
+    # Parsing
+    def parsers(self, dialect: str) -> Iterator[Parser]:
+        """The parser for a dialect, then any other that may read what it cannot."""
+
+    def statement_starts(self, code: bytes) -> list[int]:
+        """Offsets at which a top-level statement seems to start."""
+
+    def is_whole(self, code: bytes, start: int, end: int) -> bool:
+        """Whether top-level code that begins at `start` is between statements at `end`."""
+
+    def mend(self, code: bytes) -> bytes:
+        """Code of the same length and meaning without the valid syntax that the grammar lacks."""
+
+    # Lowering
+    @property
+    def lowerings(self) -> dict[str, Callable[[Node], Form]]: ...
+
+    @property
+    def wrappers(self) -> dict[str, Callable[[RawNode], RawNode | None]]:
+        """Node types that stand for one of their children, and how to get it."""
+
+    skipped_types: frozenset[str]  # no node of their own: their children belong to the node above
+    function_types: frozenset[str]
+
+    # Scoping
+    def scopes_around(self, name: Node) -> Iterator[Node]:
+        """The scopes in which a name is looked up, innermost first."""
+
+    def declaring_scope(self, target: Node) -> Node | None:
+        """The scope in which a written name is declared by that write, if it is."""
+
+    def may_bind(self, code: bytes, start: int, end: int, at_top_level: bool) -> bool:
+        """False only where the text shows that this word binds no variable (of the module)."""
+
+    def is_public(self, function: Node) -> bool:
+        """Whether other files are expected to call a function."""
+
+    # The standard library
+    constructor: str
+    builtins: frozenset[str]
+    functions: dict[str, str]  # dotted path -> behaviour in `analysis.library`
+    methods: dict[str, str]  # method name -> behaviour
+
+    def compiler_helper(self, name: str) -> str | None:
+        """The behaviour of a function that compilers emit under this name."""
+
+    def module_path(self, specifier: str) -> str: ...
