@@ -1,0 +1,194 @@
+"""Changes that a file makes to a mapping or a list after creating it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from spawnlint.analysis.timeline import Timeline
+from spawnlint.analysis.values import (
+    Closure,
+    Edited,
+    External,
+    Field,
+    Frame,
+    OneOf,
+    Pending,
+    Splat,
+    Value,
+    pending_arguments,
+    pending_key,
+)
+from spawnlint.syntax import forms
+from spawnlint.syntax.control import conditions_of
+from spawnlint.syntax.forms import Node
+from spawnlint.syntax.targets import call_of, last_name, member_of
+
+if TYPE_CHECKING:
+    from spawnlint.analysis.flow import Flow
+    from spawnlint.analysis.places import Place
+
+EVERY_KEY = Value()
+
+
+class Edit:
+    """Sets or removes `fields`, or appends `items`. A weak one may leave what was there."""
+
+    __slots__ = ("fields", "is_weak", "items", "site")
+
+    def __init__(
+        self, site: Node, fields: Sequence[Field] = (), items: Sequence[Value] = (), is_weak: bool = False
+    ) -> None:
+        self.site, self.fields, self.items, self.is_weak = site, fields, items, is_weak
+
+
+def edits_of(flow: Flow, place: Place, frame: Frame | None) -> tuple[Edit, ...]:
+    return tuple(
+        edit
+        for read in place.reads
+        for edit in _edits_at(flow, read, frame if read.owner is place.home else None)
+    )
+
+
+def timeline(flow: Flow, value: Edited, key: str | None) -> Timeline[Edit]:
+    """The edits that can touch a key or, with no key, add items."""
+    return flow.ask(_timeline, value.place, value.frame, key)[0]
+
+
+def _timeline(flow: Flow, place: Place, frame: Frame | None, key: str | None) -> tuple[Timeline[Edit]]:
+    def is_relevant(edit: Edit) -> bool:
+        if key is None:
+            return bool(edit.items)
+        return any(field.key == key or not isinstance(field.key, str) for field in edit.fields)
+
+    relevant = filter(is_relevant, flow.ask(edits_of, place, frame))
+    return (Timeline(flow, place.home, [(_effective_site(edit, key), edit) for edit in relevant]),)
+
+
+def _effective_site(edit: Edit, key: str | None) -> Node:
+    """After `if "input" in options: del options["input"]` the key is gone either way."""
+    if key and all(field.value is None for field in edit.fields):
+        for test, holds in conditions_of(edit.site):
+            branch = next((above for above in test.ancestry() if isinstance(above.form, forms.Branch)), None)
+            if holds and branch and branch.contains(edit.site) and test.tree.find(key, test):
+                return branch
+    return edit.site
+
+
+def _edits_at(flow: Flow, read: Node, frame: Frame | None) -> Iterator[Edit]:
+    parent = read.parent
+    if access := member_of(read):
+        yield from _member_edits(flow, access, frame)
+    elif isinstance(form := parent.form, forms.Call):
+        if read is not form.callee:
+            yield from _argument_edits(flow, parent, form, read, frame)
+    elif isinstance(form, forms.Assign) and read is form.value and isinstance(form.target.form, forms.Name):
+        alias = flow.places.variable(form.target)
+        if len(alias.writes) == 1:
+            yield from flow.ask(edits_of, alias, frame)
+
+
+def _member_edits(flow: Flow, access: Node, frame: Frame | None) -> Iterator[Edit]:
+    assert isinstance(access.form, forms.Member)
+    raw_key, site = access.form.key, access.parent
+    key = _literal_key(raw_key, frame)
+    span = (
+        (access.end - len(raw_key.encode(errors="replace")), access.end)
+        if isinstance(raw_key, str)
+        else raw_key.span
+    )
+    match site.form:
+        case forms.Assign(target=target, value=Node() as value, operator=operator) if access is target:
+            yield Edit(site, [Field(key, Pending(value, frame), span)], is_weak=bool(operator))
+        case forms.Array() if isinstance(above := site.parent.form, forms.Assign) and site is above.target:
+            yield Edit(site.parent, [Field(key, Pending(access, frame), span)])
+        case forms.Operation(operator="delete"):
+            yield Edit(site, [Field(key, None)])
+        case forms.Array() if site.parent.type == "delete_statement":
+            yield Edit(site, [Field(key, None)])
+        case forms.Call() as call if call_of(access):
+            yield from _method_edits(flow.language.methods.get(last_name(access)), site, call, frame)
+
+
+def _literal_key(key: str | Node, frame: Frame | None) -> str | Value:
+    if isinstance(key, Node) and isinstance(form := key.form, forms.Literal):
+        return str(form.value)
+    return pending_key(key, frame)
+
+
+def _method_edits(behaviour: str | None, site: Node, call: forms.Call, frame: Frame | None) -> Iterator[Edit]:
+    if behaviour is None:
+        return
+    arguments = pending_arguments(call, frame)
+    match behaviour, call.arguments:
+        case "update", _:
+            yield Edit(site, [*(Field(None, value) for value in arguments.positional), *arguments.keywords])
+        case "set" | "setdefault", [key, value]:
+            field = Field(_literal_key(key, frame), Pending(value, frame), key.span)
+            yield Edit(site, [field], is_weak=behaviour == "setdefault")
+        case "pop", [key, *_]:
+            yield Edit(site, [Field(_literal_key(key, frame), None)])
+        case "clear", []:
+            yield Edit(site, [Field(EVERY_KEY, None)])
+        case "append", [_, *_]:
+            yield Edit(site, items=arguments.positional)
+        case "extend", [_]:
+            yield Edit(site, items=[Splat(arguments.positional[0])])
+
+
+def _argument_edits(
+    flow: Flow, site: Node, call: forms.Call, read: Node, frame: Frame | None
+) -> Iterator[Edit]:
+    """Changes by a function to which the value is passed: `Object.assign`, or one of this file's."""
+    callee = call.callee
+    if isinstance(callee.form, forms.Member) and callee.form.target.text not in (
+        "self",
+        "this",
+        "Object",
+        "Reflect",
+    ):
+        return
+    for function in flow.values(callee, frame):
+        if type(function) is External and call.arguments and call.arguments[0] is read:
+            fields = fields_given(flow, flow.language.functions.get(function.path, ""), call, frame)
+            yield from [Edit(site, fields)] if fields else []
+        elif type(function) is Closure and isinstance(form := function.node.form, forms.Function):
+            for argument, parameter in zip(call.arguments, form.parameters, strict=False):
+                name = parameter.form.target if isinstance(parameter.form, forms.Default) else parameter
+                if argument is read and isinstance(name.form, forms.Name):
+                    inside = Frame(function.node, pending_arguments(call, frame), function.frame, depth=99)
+                    yield from _edits_by_callee(flow, site, flow.places.variable(name), inside)
+
+
+def _edits_by_callee(flow: Flow, site: Node, parameter: Place, inside: Frame) -> Iterator[Edit]:
+    # Asked without the frame first: that is remembered, and ends recursion.
+    if not flow.ask(edits_of, parameter, None):
+        return
+    direct = [
+        edit
+        for read in parameter.reads
+        if (access := member_of(read))
+        for edit in _member_edits(flow, access, inside)
+    ]
+    for edit in direct or flow.ask(edits_of, parameter, None):
+        is_conditional = any(True for _ in conditions_of(edit.site))
+        yield Edit(site, edit.fields, edit.items, edit.is_weak or is_conditional)
+
+
+def fields_given(flow: Flow, behaviour: str, call: forms.Call, frame: Frame | None) -> list[Field]:
+    """The fields that a library function puts on its first argument."""
+    match behaviour, call.arguments:
+        case "assign", _:
+            sources = pending_arguments(call, frame).positional[1:]
+            return [Field(None, source) for source in sources]
+        case "define", [_, key, value]:
+            return [Field(Pending(key, frame), Pending(value, frame), key.span)]
+        case "describe", [_, key, descriptor]:
+            # Node copies its options, which drops a property that is not enumerable.
+            if flow.tree.find("enumerable", descriptor):
+                found = flow.lookup(Pending(descriptor, frame), "value")
+                described = OneOf(
+                    tuple(each.value if each.span else Pending(descriptor, frame) for each in found)
+                )
+                return [Field(Pending(key, frame), described, key.span)]
+    return []

@@ -1,0 +1,207 @@
+"""What a mapping, an object or a module holds under a key."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from spawnlint.analysis import edits, sequences
+from spawnlint.analysis.texts import constants
+from spawnlint.analysis.values import (
+    ABSENT,
+    NUMBER,
+    Closure,
+    Constant,
+    Edited,
+    External,
+    Field,
+    Frame,
+    Instance,
+    Items,
+    Many,
+    OneOf,
+    Pending,
+    Record,
+    Splat,
+    Unknown,
+    Value,
+    Values,
+    distinct,
+    is_moot,
+    unedited,
+)
+from spawnlint.syntax import forms
+
+if TYPE_CHECKING:
+    from spawnlint.analysis.flow import Flow
+    from spawnlint.model import Span
+    from spawnlint.syntax.forms import Node
+
+
+class Found:
+    """One possibility for a key. `span` is where the key is written, if it is visible."""
+
+    __slots__ = ("span", "value")
+
+    def __init__(self, value: Value, span: Span | None = None) -> None:
+        self.value, self.span = value, span
+
+
+MISSING = Found(ABSENT)
+_UNSEEN = Found(Unknown(None))
+_MOOT = Found(Unknown(None, is_moot=True))
+_NUMERIC_MEMBERS = frozenset({"pid", "ppid", "length", "returncode"})
+
+
+def lookup(flow: Flow, container: Value, key: str) -> tuple[Found, ...]:
+    found: list[Found] = []
+    match container:
+        case Pending() | OneOf():
+            for value in flow.force(container):
+                found += flow.lookup(value, key)
+        case Record(fields=fields):
+            if not _search(flow, fields, key, found):
+                found.append(MISSING)
+        case Edited():
+            found = _search_edited(flow, container, key)
+        case Items(items=items):  # pairs, as `dict` and `Object.fromEntries` take
+            if not _search(flow, list(_pairs(flow, container, items)), key, found):
+                found.append(MISSING)
+        case Constant():
+            found = [MISSING]
+        case _:
+            found = [_MOOT if is_moot(container) else _UNSEEN]
+    return tuple(dict.fromkeys(found))
+
+
+def _search(flow: Flow, fields: Sequence[Field], key: str, found: list[Found]) -> bool:
+    """Add what the fields give for a key to `found`. True if that is sure to override what came before."""
+    for field in reversed(fields):
+        if field.key is None:
+            inner = flow.lookup(field.value or ABSENT, key)
+            found += [each for each in inner if each is not MISSING]
+            if inner and all(each.span for each in inner):
+                return True
+            continue
+        if isinstance(field.key, str):
+            keys: Sequence[object] | None = (field.key,)
+        else:
+            keys = (key,) if field.key is edits.EVERY_KEY else constants(flow, field.key)
+        if keys is None:
+            found += [_UNSEEN] if field.value else []
+        elif key in keys:
+            found.append(Found(field.value, field.span) if field.value else MISSING)
+            if len(keys) == 1:
+                return True
+    return False
+
+
+def _search_edited(flow: Flow, value: Edited, key: str) -> list[Found]:
+    found: list[Found] = []
+    is_settled = False
+
+    def is_final(edit: edits.Edit) -> bool:
+        nonlocal is_settled
+        overrides = not edit.is_weak and _search(flow, edit.fields, key, [])
+        is_settled = is_settled or overrides
+        return overrides
+
+    for edit in edits.timeline(flow, value, key).before(value.use, is_final, value.since):
+        _search(flow, edit.fields, key, found)
+    return found if is_settled else [*found, *flow.lookup(value.base, key)]
+
+
+def _pairs(flow: Flow, container: Items, items: Sequence[Value]) -> Iterator[Field]:
+    for item in items:
+        for pair in flow.force(item):
+            if type(pair) is Items and len(pair.items) == 2:
+                yield Field(pair.items[0], pair.items[1], pair.node.span)
+            else:
+                yield Field(None, Unknown(container.node))
+
+
+def member(flow: Flow, containers: Values, key: str | Value, use: Node, frame: Frame | None) -> Values:
+    keys = (key,) if isinstance(key, str) else constants(flow, key)
+    if keys is None:
+        return distinct(value for container in containers for value in _any_member(flow, container, use))
+    values: list[Value] = []
+    for name in keys:
+        for container in containers:
+            values += _member(flow, container, name, use, frame)
+        if isinstance(name, str) and name in flow.names.telling and _could_be_node(containers):
+            values.append(External(flow.names.telling[name]))
+    return distinct(values)
+
+
+def is_injected(value: Value) -> bool:
+    """Whether nothing shows what a value is: it is passed in, or made by the project's own code."""
+    value = unedited(value)
+    if type(value) is External:
+        is_made_here = value.call and value.call.type != "new_expression" and value.path.startswith(".")
+        return bool(is_made_here) or value.path.startswith("globalThis.")
+    return type(value) is Unknown
+
+
+def _could_be_node(containers: Values) -> bool:
+    is_shown_otherwise = any(type(unedited(value)) in (Instance, External) for value in containers)
+    return any(is_injected(value) and not (is_moot(value) and is_shown_otherwise) for value in containers)
+
+
+def _member(flow: Flow, container: Value, key: object, use: Node, frame: Frame | None) -> Values:
+    base = unedited(container)
+    if type(base) in (Items, Many) and isinstance(key, int):
+        lists = sequences.expand(flow, [Splat(container)])
+        return flow.force(OneOf(tuple(sequences.item(items, key, use) for items in lists)))
+    if key in _NUMERIC_MEMBERS and type(base) is not Record:
+        return (NUMBER,)
+    if type(base) is External and type(container) is External:
+        return (_external_member(flow, container, str(key)),)
+    if type(base) is Instance:
+        return flow.ask(_class_member, base.node, str(key), use) or (Unknown(use),)
+    if type(base) is Constant:
+        return () if base.value is None or base is ABSENT else (Unknown(use),)
+    if type(base) not in (Record, Unknown, External):
+        return (Unknown(use),)
+    values: list[Value] = []
+    for found in flow.lookup(container, str(key)):
+        if found is _UNSEEN and type(base) is External:
+            values.append(_external_member(flow, base, str(key)))
+        elif found is _UNSEEN or found is _MOOT:
+            values.append(Unknown(use, found is _MOOT))
+        else:
+            values += through_getters(flow, flow.force(found.value))
+    return tuple(values)
+
+
+def _external_member(flow: Flow, container: External, key: str) -> Value:
+    if key == "default" and not container.call:
+        return container
+    if container.path == "globalThis" and key in flow.language.builtins:
+        return External(key)
+    return External(flow.language.module_path(f"{container.path}.{key}"), container.call)
+
+
+def _any_member(flow: Flow, container: Value, use: Node) -> Values:
+    base = unedited(container)
+    if type(base) is Record and all(field.key is not None for field in base.fields) and base is container:
+        return flow.force(OneOf(tuple(field.value for field in base.fields if field.value))) or (
+            Unknown(use),
+        )
+    return sequences.elements(flow, container, use) if type(base) is Items else (Unknown(use),)
+
+
+def _class_member(flow: Flow, owner: Node, key: str, use: Node) -> Values:
+    place = flow.places.field(owner, key)
+    if place.writes:
+        return through_getters(flow, flow.read(place, use))
+    assert isinstance(owner.form, forms.Class)
+    bases = [base for node in owner.form.bases for base in flow.values(node) if type(base) is Instance]
+    return distinct(value for base in bases for value in flow.ask(_class_member, base.node, key, use))
+
+
+def through_getters(flow: Flow, values: Values) -> Values:
+    result: list[Value] = []
+    for value in values:
+        is_getter = type(value) is Closure and getattr(value.node.form, "is_getter", False)
+        result += flow.returned(value.node, value.frame) if is_getter and type(value) is Closure else (value,)
+    return tuple(result)

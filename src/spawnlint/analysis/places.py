@@ -1,0 +1,189 @@
+"""Variables and fields: where each is written and where it is read."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from spawnlint.analysis.timeline import Timeline
+from spawnlint.analysis.values import Instance
+from spawnlint.syntax import forms
+from spawnlint.syntax.forms import Node
+from spawnlint.syntax.targets import binder_of, last_name, member_of
+from spawnlint.syntax.words import member_after
+
+if TYPE_CHECKING:
+    from spawnlint.analysis.flow import Flow
+
+_HOISTED = ("function_declaration", "generator_function_declaration", "for_in_clause")
+
+
+class Place:
+    """Somewhere that holds a value. `home` is the function that it lives in, if any."""
+
+    def __init__(
+        self, flow: Flow, home: Node | None, writes: list[Node], mentions: Callable[[], list[Node]]
+    ) -> None:
+        self._flow, self.home, self.writes, self._mentions = flow, home, writes, mentions
+
+    @cached_property
+    def reads(self) -> list[Node]:
+        writes = set(self.writes)
+        return [node for node in self._mentions() if node not in writes or _is_augmented(node)]
+
+    @cached_property
+    def _timeline(self) -> Timeline[Node]:
+        return Timeline(self._flow, self.home, [(site_of(write), write) for write in self.writes])
+
+    @cached_property
+    def _hoisted(self) -> list[Node]:
+        return [
+            write for write in self.writes if write.parent.type in _HOISTED or site_of(write).type in _HOISTED
+        ]
+
+    def writes_before(self, use: Node) -> list[Node]:
+        """The writes whose value `use` can see."""
+        if len(self.writes) == 1:
+            return self.writes
+        return self._timeline.before(use, lambda _: True) or self._hoisted
+
+    @cached_property
+    def readers(self) -> dict[Node, list[Node]]:
+        """For each write, the reads that can see it."""
+        readers = defaultdict(list)
+        for read in self.reads:
+            for write in self.writes_before(read):
+                readers[write].append(read)
+        return readers
+
+
+def site_of(write: Node) -> Node:
+    """The code that has run once a write has taken effect."""
+    binder = binder_of(write) or write
+    form = binder.form
+    is_definition = isinstance(form, forms.Function | forms.Class) and write is form.name
+    takes_effect_at_end = isinstance(form, forms.Assign) or (
+        is_definition and binder.type.endswith("definition")
+    )
+    return binder if takes_effect_at_end else write
+
+
+def _is_augmented(node: Node) -> bool:
+    return isinstance(form := node.parent.form, forms.Assign) and form.operator not in ("", "with", "as")
+
+
+class Places:
+    def __init__(self, flow: Flow) -> None:
+        self._flow, self._tree, self._language = flow, flow.tree, flow.language
+        self._targets: dict[tuple[Node, str], list[Node]] = {}
+        self._declared: dict[tuple[Node, str], bool] = {}
+        self._scopes: dict[Node, Node] = {}
+        self._places: dict[tuple[Node | Place, str], Place] = {}
+
+    def variable(self, name: Node) -> Place:
+        """The variable that a name refers to. One that is never declared belongs to the module."""
+        scope, word = self._scope_of(name), last_name(name)
+        if (scope, word) not in self._places:
+            writes = [node for node in self._targets_in(scope, word) if self._scope_of(node) is scope]
+            home = scope if scope.type in self._language.function_types else scope.owner
+            self._places[scope, word] = Place(self._flow, home, writes, lambda: self.mentions(name))
+        return self._places[scope, word]
+
+    def mentions(self, name: Node, members: frozenset[str] | None = None) -> list[Node]:
+        """Every use of a variable. With `members`, those that pick another member may be left out."""
+        scope, word, code = self._scope_of(name), last_name(name), self._tree.code
+        offsets = self._tree.find(word, scope)
+        if self._flow.shortcuts:
+            offsets = [at for at in offsets if may_matter(code, at, at + len(word), members)]
+        return [node for node in self._names_at(offsets, word) if self._scope_of(node) is scope]
+
+    def field(self, owner: Node, key: str) -> Place:
+        """A member of a class: its definitions in the class body, and its uses through `self` or `this`."""
+        if (owner, key + ".") not in self._places:
+            writes, mentions = [], []
+            for node in self._tree.nodes_of(key, owner):
+                if isinstance(form := node.form, forms.Member) or isinstance(
+                    form := node.parent.form, forms.Member
+                ):
+                    access = node if node.form is form else node.parent
+                    if last_name(access) == key and self._is_receiver(form.target, owner):
+                        mentions.append(access)
+                        writes += [access] if binder_of(access) else []
+                elif (binder := binder_of(node)) and _defines_member(owner, binder, node):
+                    writes.append(node)
+            self._places[owner, key + "."] = Place(self._flow, None, writes, lambda: mentions)
+        return self._places[owner, key + "."]
+
+    def inner(self, place: Place, key: str) -> Place:
+        """A member of what a place holds, so that `config.options.input = …` is seen."""
+
+        def mentions() -> list[Node]:
+            return [
+                access for read in place.reads if (access := member_of(read)) and last_name(access) == key
+            ]
+
+        if (place, key) not in self._places:
+            self._places[place, key] = Place(self._flow, place.home, [], mentions)
+        return self._places[place, key]
+
+    def _is_receiver(self, node: Node, owner: Node) -> bool:
+        if not isinstance(node.form, forms.This | forms.Name):
+            return False
+        return any(type(value) is Instance and value.node is owner for value in self._flow.values(node))
+
+    def _scope_of(self, name: Node) -> Node:
+        if name not in self._scopes:
+            word = last_name(name)
+            # A declaration needs no search, and the search below relies on that to end.
+            scope = self._language.declaring_scope(name) if binder_of(name) else None
+            scopes = () if scope else self._language.scopes_around(name)
+            self._scopes[name] = scope or next(each for each in scopes if self._declares(each, word))
+        return self._scopes[name]
+
+    def _declares(self, scope: Node, word: str) -> bool:
+        if not scope.depth:
+            return True
+        if (scope, word) not in self._declared:
+            declaring_scope = self._language.declaring_scope
+            self._declared[scope, word] = any(
+                declaring_scope(node) is scope for node in self._targets_in(scope, word)
+            )
+        return self._declared[scope, word]
+
+    def _targets_in(self, scope: Node, word: str) -> list[Node]:
+        if (scope, word) not in self._targets:
+            offsets = self._tree.find(word, scope)
+            if offsets and self._flow.shortcuts:
+                may_bind, code, size = self._language.may_bind, self._tree.code, len(word.encode())
+                offsets = [at for at in offsets if may_bind(code, at, at + size, not scope.depth)]
+            self._targets[scope, word] = [node for node in self._names_at(offsets, word) if binder_of(node)]
+        return self._targets[scope, word]
+
+    def _names_at(self, offsets: list[int], word: str) -> list[Node]:
+        nodes = [self._tree.at(offset) for offset in offsets]
+        if self._tree.is_damaged:
+            for node in nodes:
+                self._tree.doubt(node)
+        return [node for node in nodes if isinstance(form := node.form, forms.Name) and form.name == word]
+
+
+def may_matter(code: bytes, start: int, end: int, members: frozenset[str] | None) -> bool:
+    """False where the text shows a word to be a member itself, or to lead to none of `members`."""
+    if code.endswith(b".", 0, start) and not code.endswith(b"...", 0, start):
+        return False
+    return members is None or (member := member_after(code, end)) is None or member in members
+
+
+def class_around(node: Node) -> Node | None:
+    return next((above for above in node.ancestry()[1:] if isinstance(above.form, forms.Class)), None)
+
+
+def _defines_member(owner: Node, binder: Node, target: Node) -> bool:
+    if class_around(binder) is not owner or binder.owner is not owner.owner:
+        return False
+    if isinstance(form := binder.form, forms.Function) and target is not form.name:
+        # TypeScript's `constructor(private run = spawnSync)`
+        return target.parent.type.endswith("_parameter") and target.start > target.parent.start
+    return True

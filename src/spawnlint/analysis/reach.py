@@ -1,0 +1,141 @@
+"""Following a value forwards, to the expressions that it can reach.
+
+The steps here only propose where to look. Evaluating each proposal decides.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from spawnlint.analysis.places import class_around
+from spawnlint.analysis.values import Closure, Instance, Items, Record, Value, unedited
+from spawnlint.syntax import forms
+from spawnlint.syntax.targets import binder_of, call_of, last_name, member_of, parts_of
+
+if TYPE_CHECKING:
+    from spawnlint.analysis.flow import Flow
+    from spawnlint.syntax.forms import Node
+
+
+def reach(
+    flow: Flow,
+    seeds: Iterable[Node],
+    is_wanted: Callable[[Value], bool],
+    members: frozenset[str] | None = None,
+) -> list[Node]:
+    """The expressions that can be a wanted value. `members` are the only ones of it that matter."""
+    holders: set[Node] = set()  # the literals and functions that hold or return one
+    seen: set[Node] = set()
+    carriers, pending = [], list(seeds)
+    while pending:
+        node = pending.pop()
+        if node in seen:
+            continue
+        seen.add(node)
+        flow.tree.doubt(node)
+        is_target = node.form is forms.OTHER and binder_of(node)  # the name of a JavaScript field
+        values = [
+            unedited(value) for value in (flow.assigned(node, None) if is_target else flow.values(node))
+        ]
+        if is_carrier := any(map(is_wanted, values)):
+            carriers.append(node)
+        elif not any(
+            isinstance(value, Record | Items | Closure) and value.node in holders for value in values
+        ):
+            continue
+        for onward in _onward(flow, node, members if is_carrier else None):
+            if onward not in holders and isinstance(onward.form, _HOLDING_FORMS):
+                holders.add(onward)
+                seen.discard(onward)
+            pending.append(onward)
+    return carriers
+
+
+_HOLDING_FORMS = (forms.Mapping, forms.Array, forms.Function, forms.Call, forms.Spread)
+
+
+def _onward(flow: Flow, node: Node, members: frozenset[str] | None) -> Iterator[Node]:
+    if binder := binder_of(node):
+        yield from _from_target(flow, node, binder, members)
+        return
+    parent = node.parent
+    if isinstance(node.form, forms.Function) and node.form.name:
+        yield node.form.name
+    match parent.form:
+        case forms.Assign(target=target):
+            yield from (target, parent)
+        case forms.Default(target=target):
+            yield target
+        case forms.Loop(target=target):
+            yield from [target] if target else []
+        case forms.Jump(keyword="return") | forms.Function():
+            yield node.owner
+        case forms.Call(callee=callee):
+            yield parent
+            if node is not callee:
+                yield from _parameters_fed_by(flow, parent)
+        case forms.Member():
+            yield parent
+            if (call := call_of(parent)) and last_name(parent) in flow.language.methods:
+                yield from (call, *_callback_parameters(call))
+        case forms.Mapping(entries=entries):
+            yield parent
+            if flow.tree.find("this", parent):
+                keys = [entry.key for entry in entries if entry.value is node and isinstance(entry.key, str)]
+                yield from (use for key in keys for use in member_uses(flow, key))
+        case forms.Spread() if isinstance(parent.parent.form, forms.Call):
+            yield from _parameters_fed_by(flow, parent.parent)
+        case forms.Operation() | forms.Branch() | forms.Array() | forms.Spread() | forms.Template():
+            yield parent
+
+
+def _from_target(flow: Flow, target: Node, binder: Node, members: frozenset[str] | None) -> Iterator[Node]:
+    yield from parts_of(target)
+    if isinstance(target.form, forms.Name):
+        yield from flow.places.mentions(target, members)
+    owner = class_around(binder)
+    is_field = owner and (binder.owner is owner.owner or target.start > target.parent.start)
+    if isinstance(target.form, forms.Member):
+        yield from member_uses(flow, last_name(target))
+    elif is_field and not parts_of(target):
+        yield from member_uses(flow, target.text)
+
+
+def _parameters_fed_by(flow: Flow, call: Node) -> Iterator[Node]:
+    for invocation in flow.invocations(call):
+        functions = [invocation.target]
+        if type(invocation.target) is Instance:
+            constructors = flow.places.field(invocation.target.node, flow.language.constructor).writes
+            functions = [value for write in constructors for value in flow.assigned(write, None)]
+        for function in functions:
+            if type(function) is Closure and isinstance(function.node.form, forms.Function):
+                yield from function.node.form.parameters
+
+
+def _callback_parameters(call: Node) -> Iterator[Node]:
+    assert isinstance(call.form, forms.Call)
+    for argument in call.form.arguments[:1]:
+        yield from argument.form.parameters[:1] if isinstance(argument.form, forms.Function) else ()
+
+
+def member_uses(flow: Flow, key: str) -> list[Node]:
+    """Every `something.key` and `something["key"]` in the file."""
+    tree, uses = flow.tree, []
+    for offset in tree.find(key, tree.root):
+        if tree.code[offset - 1] in b".'\"`":
+            uses += [
+                node
+                for node in tree.at(offset).ancestry()[:3]
+                if isinstance(node.form, forms.Member) and last_name(node) == key
+            ][:1]
+    return uses
+
+
+def calls_using(flow: Flow, function: Node) -> list[Node]:
+    """The calls that may run a function: directly, by `.call` and its kin, or as an argument."""
+    if isinstance(function.parent.form, forms.Call):
+        return [function.parent]
+    access = member_of(function)
+    call = access and flow.language.methods.get(last_name(access)) in ("call", "apply") and call_of(access)
+    return [call] if call else []

@@ -1,0 +1,97 @@
+"""The items of lists and of argument lists."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from spawnlint.analysis import edits
+from spawnlint.analysis.values import (
+    ABSENT,
+    Edited,
+    Items,
+    Many,
+    OneOf,
+    Splat,
+    Text,
+    Unknown,
+    Value,
+    Values,
+    is_moot,
+    is_nothing,
+    unedited,
+)
+
+if TYPE_CHECKING:
+    from spawnlint.analysis.flow import Flow
+    from spawnlint.syntax.forms import Node
+
+_MOST_COMBINATIONS = 64
+_LONGEST = 200
+
+
+def expand(flow: Flow, items: Sequence[Value]) -> list[Values]:
+    """Each list that `items` can be. A `Splat` is left wherever a stretch cannot be seen."""
+    lists: list[Values] = [()]
+    for item in items:
+        stretches = flow.ask(_stretches, item.value) or ((item,),) if type(item) is Splat else ((item,),)
+        is_too_much = (
+            len(lists) > 1 and len(stretches) > 1 and len(lists) * len(stretches) > _MOST_COMBINATIONS
+        )
+        if is_too_much or len(lists[0]) > _LONGEST:
+            lists = [(*start, Splat(Unknown(None))) for start in lists]
+            if not is_too_much:
+                break
+        else:
+            lists = [start + stretch for start in lists for stretch in stretches]
+    return lists
+
+
+def _stretches(flow: Flow, spread: Value) -> tuple[Values, ...]:
+    lists: list[Values] = []
+    for value in flow.force(spread):
+        if type(value) is Items:
+            lists += expand(flow, value.items)
+        elif type(value) is Text and is_list(flow, value):
+            lists += expand(flow, [Splat(part) for part in value.parts])
+        elif type(value) is Edited:
+            added = edits.timeline(flow, value, None).before(value.use, lambda _: False, value.since)
+            lists += expand(
+                flow, [Splat(value.base), *(item for edit in reversed(added) for item in edit.items)]
+            )
+        else:
+            lists.append(() if is_nothing(value) else (Splat(value),))
+    return tuple(lists)
+
+
+def is_list(flow: Flow, value: Value) -> bool:
+    return bool(flow.ask(_lists_in, unedited(value)))
+
+
+def _lists_in(flow: Flow, value: Value) -> Values:
+    if type(value) is Text and value.is_sum:
+        return (
+            (value,) if any(is_list(flow, each) for part in value.parts for each in flow.force(part)) else ()
+        )
+    return (value,) if type(value) in (Items, Many) else ()
+
+
+def item(items: Values, index: int, use: Node) -> Value:
+    for each in items[: index + 1] if index >= 0 else items:
+        if type(each) is Splat:
+            return each.value.element if type(each.value) is Many else Unknown(use, is_moot(each.value))
+    return items[index] if -len(items) <= index < len(items) else ABSENT
+
+
+def rest(items: Values, index: int, use: Node) -> Value:
+    is_in_view = not any(type(each) is Splat for each in items[:index])
+    return Items(use, items[index:]) if is_in_view else Unknown(use)
+
+
+def elements(flow: Flow, container: Value, use: Node) -> Values:
+    def each() -> Iterator[Value]:
+        for items in expand(flow, [Splat(container)]):
+            for value in items:
+                yield item((value,), 0, use)
+
+    return flow.force(OneOf(tuple(each()))) or (Unknown(use),)
