@@ -1,0 +1,85 @@
+"""`check`: the one entry that every front end calls."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from spawnlint.analysis.flow import Flow, TooComplex
+from spawnlint.apis import is_helper
+from spawnlint.facts.file import FileFacts
+from spawnlint.findings import finding_for
+from spawnlint.languages import front_end
+from spawnlint.prefilter import may_hold_finding
+from spawnlint.rules import RULES
+from spawnlint.silencing import Silencer
+from spawnlint.syntax.tree import BadCut, Tree
+
+if TYPE_CHECKING:
+    from spawnlint.model import Finding, Settings, Span
+    from spawnlint.rules.rule import Problem, Rule
+    from spawnlint.source import Source
+
+
+def check(source: Source, settings: Settings, *, honours_noqa: bool = True) -> list[Finding]:
+    """The findings in one file, in order. flake8 reads `noqa` comments itself, so it turns that off."""
+    if is_helper(source.data) or not may_hold_finding(source.language, source.code, settings):
+        return []
+    language = front_end(source.language)
+    try:
+        return _check(Tree(source, language, whole=not settings.shortcuts), settings, honours_noqa)
+    except BadCut:
+        return _check(Tree(source, language, whole=True), settings, honours_noqa)
+
+
+def _check(tree: Tree, settings: Settings, honours_noqa: bool) -> list[Finding]:
+    rules = [
+        rule
+        for code, rule in RULES.items()
+        if code in settings.codes and tree.language.name in rule.languages
+    ]
+    facts, doubts = FileFacts(Flow(tree, settings)), dict[tuple[int, int], str]()
+    problems = _judge_code(facts, rules, doubts)
+    doubts |= dict.fromkeys(_first_on_each_line(tree, tree.doubts), "this code does not parse")
+    problems += _judge(rules, "doubts", doubts.items())
+    if not problems and "SPW002" not in settings.codes:
+        return []
+    silencer = Silencer(tree, settings.codes, honours_noqa)
+    kept = [
+        (rule, problem) for rule, problem in problems if not silencer.silences(problem.span[0], rule.code)
+    ]
+    unused = list(_judge(rules, "ignores", silencer.ignores))
+    kept += [(rule, problem) for rule, problem in unused if not silencer.silences(problem.span[0], rule.code)]
+    # A call that can run two APIs, or an exit that two children feed, is still one finding.
+    unique = {(problem.span, rule.code): (rule, problem) for rule, problem in reversed(kept)}
+    return [finding_for(tree.source, *unique[key], settings) for key in sorted(unique)]
+
+
+def _judge_code(facts: FileFacts, rules: list[Rule], doubts: dict[Span, str]) -> list[tuple[Rule, Problem]]:
+    problems: list[tuple[Rule, Problem]] = []
+    span = (0, 0)
+    try:
+        problems += _judge(rules, "kill_guards", facts.kill_guards)
+        for call in facts.calls:
+            span = call.head
+            try:
+                problems += _judge(rules, "calls", [call])
+            except RecursionError:
+                doubts[span] = "values are nested too deeply to follow"
+    except RecursionError:
+        doubts[span] = "values are nested too deeply to follow"
+    except TooComplex:
+        doubts[span] = "the values from here on are too tangled to follow"
+    return problems
+
+
+def _judge(rules: list[Rule], subjects: str, these: Iterable[object]) -> Iterator[tuple[Rule, Problem]]:
+    for subject in these:
+        for rule in rules:
+            if rule.subjects == subjects:
+                for problem in rule.check(subject):
+                    yield rule, problem
+
+
+def _first_on_each_line(tree: Tree, spans: set[Span]) -> Iterable[Span]:
+    return {tree.source.line_of(span[0]): span for span in sorted(spans, reverse=True)}.values()

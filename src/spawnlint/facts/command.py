@@ -1,0 +1,143 @@
+"""What a spawn call runs, and how that text was built."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from spawnlint.analysis import sequences
+from spawnlint.analysis.texts import constants
+from spawnlint.analysis.values import (
+    ABSENT,
+    NUMBER,
+    QUOTED,
+    Constant,
+    External,
+    Many,
+    Splat,
+    Text,
+    Value,
+    Values,
+    is_moot,
+    is_nothing,
+    unedited,
+)
+from spawnlint.facts.shell_text import has_several_parts, interpolation_in, sketches
+
+if TYPE_CHECKING:
+    from spawnlint.analysis.flow import Flow
+    from spawnlint.facts.arguments import Signature
+    from spawnlint.model import Span
+    from spawnlint.syntax.forms import Node
+
+_SHELL = r"(?:.*[/\\])?(?:(?:ba|da|z|k|a)?sh)(?:\.exe)?"
+_COMMAND_FLAG = r"-[a-zA-Z]*c[a-zA-Z]*"
+_PLAIN_WORD = r"[\w@%+=:,./^~-]+"
+_RUNNING_PROGRAMS = ("process.execPath", "process.argv.0", "process.argv0", "sys.executable")
+
+
+class Command:
+    def __init__(self, flow: Flow, signatures: list[Signature], uses_shell: bool, call: Node) -> None:
+        self._flow, self._signatures, self._uses_shell, self._call = flow, signatures, uses_shell, call
+
+    @cached_property
+    def argvs(self) -> list[Values]:
+        """Each list of program and arguments that it can be. A command line is a list of one."""
+        flow, argvs = self._flow, []
+        for signature in self._signatures:
+            for value in flow.force(signature.command):
+                if not is_moot(value):
+                    first = Splat(value) if sequences.is_list(flow, value) else value
+                    argvs += sequences.expand(flow, [first, Splat(signature.argument_list)])
+        return argvs
+
+    @property
+    def programs(self) -> list[str]:
+        """The first word of each command line, as far as it is constant."""
+        texts = (text for argv in self.argvs if argv for text in sketches(self._flow, argv[0]))
+        return [words[0] for text in texts if (words := text.split())]
+
+    @property
+    def is_this_interpreter(self) -> bool:
+        values = [value for argv in self.argvs if argv for value in self._flow.force(argv[0])]
+        return bool(values) and all(
+            type(value) is External and value.path in _RUNNING_PROGRAMS for value in values
+        )
+
+    @cached_property
+    def _shell_texts(self) -> list[Value]:
+        if self._uses_shell:
+            return [argv[0] for argv in self.argvs if argv and type(argv[0]) is not Splat]
+        if self._flow.shortcuts and not self._flow.ask(_command_flags):
+            return []
+        return [text for argv in self.argvs for text in self._after_command_flag(argv)]
+
+    def _after_command_flag(self, argv: Values) -> Iterator[Value]:
+        def is_word(item: Value, pattern: str) -> bool:
+            words = type(item) is not Splat and constants(self._flow, item)
+            return bool(words) and all(re.fullmatch(pattern, str(word)) for word in words or ())
+
+        for index in range(1, len(argv) - 1):
+            if is_word(argv[index], _COMMAND_FLAG) and type(argv[index + 1]) is not Splat:
+                before = index - 1
+                while before and is_word(argv[before], r"[-+].*|pipefail|errexit"):
+                    before -= 1
+                if is_word(argv[before], _SHELL):
+                    yield argv[index + 1]
+                    return
+
+    @property
+    def interpolation(self) -> Span | None:
+        """Where an unquoted run-time value is built into shell text."""
+        return next(
+            filter(None, (interpolation_in(self._flow, text, self._call) for text in self._shell_texts)), None
+        )
+
+    @property
+    def has_several_parts(self) -> bool:
+        """Whether the shell visibly runs more than one command."""
+        return any(
+            has_several_parts(text) for value in self._shell_texts for text in sketches(self._flow, value)
+        )
+
+    @property
+    def is_list_with_arguments(self) -> bool:
+        """Python: it is sure to be a list whose later items the first does not ask for."""
+
+        def has_arguments(argv: Values) -> bool:
+            if len(argv) == 1:
+                return type(argv[0]) is Splat and type(unedited(argv[0].value)) is Many
+            return len(argv) > 1 and not any(
+                re.search(r"\$\{?[\d@*]", text) for text in sketches(self._flow, argv[0])
+            )
+
+        return bool(self.argvs) and all(map(has_arguments, self.argvs))
+
+    @property
+    def has_unquoted_arguments(self) -> bool:
+        """JavaScript: a shell would split or expand something in the argument list."""
+        return any(not self._is_plain(item) for argv in self.argvs for item in argv[1:])
+
+    def _is_plain(self, item: Value, depth: int = 0) -> bool:
+        if type(item) is Splat:
+            listed = item.value
+            return is_moot(listed) or (type(listed) is Many and self._is_plain(listed.element, depth))
+        for value in self._flow.force(item):
+            if type(value) is Text:
+                parts = [part for part in value.parts if not (type(part) is Constant and part.value == "")]
+                is_plain = depth < 3 and all(self._is_plain(part, depth + 1) for part in parts)
+            elif type(value) is Constant:
+                is_plain = is_nothing(value) or re.fullmatch(_PLAIN_WORD, str(value.value)) is not None
+            else:
+                is_plain = value in (NUMBER, QUOTED, ABSENT) or is_moot(value)
+            if not is_plain:
+                return False
+        return True
+
+
+def _command_flags(flow: Flow) -> tuple[bytes, ...]:
+    """Without a `"-c"` anywhere, no argument list need be followed to look for `sh -c`."""
+    flag = re.search(rb"-(?<=['\"`]-)[a-zA-Z]*c[a-zA-Z]*['\"`]", flow.tree.code)
+    return (flag[0],) if flag else ()

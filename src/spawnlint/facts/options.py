@@ -1,0 +1,120 @@
+"""The options of a spawn call: present, absent or unknown."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from spawnlint.analysis import sequences
+from spawnlint.analysis.values import (
+    ABSENT,
+    NUMBER,
+    Constant,
+    External,
+    OneOf,
+    Splat,
+    Unknown,
+    Value,
+    is_falsy,
+    is_moot,
+    is_nothing,
+    unedited,
+)
+
+if TYPE_CHECKING:
+    from spawnlint.analysis.flow import Flow
+    from spawnlint.analysis.members import Found
+    from spawnlint.apis import Api
+    from spawnlint.model import Span
+    from spawnlint.syntax.forms import Node
+
+Stream = Literal["pipe", "other", "unknown"]
+_STREAM_NUMBERS = {"stdin": 0, "stdout": 1, "stderr": 2}
+_NOT_PIPES = (
+    *("subprocess.", "asyncio.subprocess.", "sys.std", "open()", "os.open()", "tempfile."),
+    *("process.std", "fs.openSync()", "fs.createReadStream()", "fs.createWriteStream()"),
+)
+
+
+class Option:
+    def __init__(self, flow: Flow, found: tuple[Found, ...]) -> None:
+        self._flow, self.found = flow, found
+        self._is_unset = is_falsy if flow.language.name == "javascript" else is_nothing
+
+    @cached_property
+    def values(self) -> list[Value]:
+        forced = (value for found in self.found for value in self._flow.force(found.value))
+        return [value for value in forced if not is_moot(value)] or [Unknown(None)]
+
+    @cached_property
+    def set_at(self) -> Span | None:
+        """Where a visible key gives it a value that may count: not `None`, nor falsy in JavaScript."""
+        for found in self.found:
+            if found.span and not _is_all_unset(self._flow.force(found.value), self._is_unset):
+                return found.span
+        return None
+
+    @property
+    def is_hidden(self) -> bool:
+        """Whether it may come from options that cannot be seen."""
+        return any(
+            not found.span and found.value is not ABSENT and not is_moot(found.value) for found in self.found
+        )
+
+    @property
+    def is_never_set(self) -> bool:
+        return all(map(self._is_unset, self.values))
+
+    @property
+    def is_always_on(self) -> bool:
+        return all(type(value) is Constant and not is_falsy(value) for value in self.values)
+
+
+def _is_all_unset(values: tuple[Value, ...], is_unset: Callable[[Value], bool]) -> bool:
+    return bool(values) and all(map(is_unset, values))
+
+
+class Options:
+    def __init__(self, flow: Flow, api: Api, candidates: list[Value], call: Node) -> None:
+        self._flow, self._api, self._call = flow, api, call
+        self._value = candidates[0] if len(candidates) == 1 else OneOf(tuple(candidates))
+        self._options: dict[str, Option] = {}
+
+    def __getitem__(self, key: str) -> Option:
+        if key not in self._options:
+            self._options[key] = Option(self._flow, self._flow.lookup(self._value, key))
+        return self._options[key]
+
+    def stream(self, name: str) -> Stream:
+        """What `stdin`, `stdout` or `stderr` is sure to be connected to."""
+        kinds = set(
+            self._node_streams(name)
+            if self._flow.language.name == "javascript"
+            else map(_kind, self[name].values)
+        )
+        return kinds.pop() if len(kinds) == 1 else "unknown"
+
+    def _node_streams(self, name: str) -> Iterator[Stream]:
+        for value in self["stdio"].values:
+            if is_nothing(value) and self._api.name == "fork":
+                yield "pipe" if self["silent"].is_always_on else "other"
+            elif sequences.is_list(self._flow, value):
+                for items in sequences.expand(self._flow, [Splat(value)]):
+                    entries = self._flow.force(sequences.item(items, _STREAM_NUMBERS[name], self._call))
+                    yield from (
+                        "pipe" if is_nothing(entry) else _kind(entry)
+                        for entry in entries
+                        if not is_moot(entry)
+                    )
+            else:
+                yield "pipe" if is_nothing(value) else _kind(value)
+
+
+def _kind(value: Value) -> Stream:
+    value = unedited(value)
+    if type(value) is Constant:
+        return "pipe" if value.value in ("pipe", "overlapped", -1) else "other"
+    if type(value) is External and value.path.startswith(_NOT_PIPES):
+        return "pipe" if value.path.endswith("subprocess.PIPE") else "other"
+    return "other" if value is NUMBER else "unknown"

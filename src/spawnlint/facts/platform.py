@@ -1,0 +1,52 @@
+"""Recognising code that only runs on Windows."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import TYPE_CHECKING
+
+from spawnlint.analysis.values import Unknown, unedited
+from spawnlint.syntax import forms
+from spawnlint.syntax.control import conditions_of, implied_by
+from spawnlint.syntax.targets import last_name
+
+if TYPE_CHECKING:
+    from spawnlint.analysis.flow import Flow
+    from spawnlint.syntax.forms import Node
+
+_WINDOWS_NAME = r"(?i)windows|win32|mswin|(?:^|_|is|on)win(?:$|_)"
+_WINDOWS_STRING = r"""(?i)["'`](?:win|win32|windows|nt)["'`]"""
+_WINDOWS_PROGRAM = r"(?i).*\.(?:exe|bat|cmd)|cmd|dir|start|mklink|powershell|taskkill|tasklist|wmic|reg|where"
+
+
+def is_windows_only(flow: Flow, node: Node, programs: list[str]) -> bool:
+    names = [os.path.basename(flow.tree.source.path).partition(".")[0]]
+    for above in node.ancestry():
+        if isinstance(form := above.form, forms.Function | forms.Class) and form.name:
+            names.append(form.name.text)
+    return (
+        any(re.search(_WINDOWS_NAME, name) and not re.search("(?i)no[nt]_?win", name) for name in names)
+        or (bool(programs) and all(re.fullmatch(_WINDOWS_PROGRAM, program) for program in programs))
+        or any(_means_windows(flow, test, holds) for test, holds in conditions_of(node))
+    )
+
+
+def _means_windows(flow: Flow, test: Node, holds: bool, depth: int = 0) -> bool:
+    form = test.form
+    if isinstance(form, forms.Operation):
+        holds = holds != (form.operator in ("!=", "not in"))
+        if form.operator in ("or", "and"):
+            return False
+        return bool(
+            re.search(_WINDOWS_STRING, test.text) if holds else re.search("""["']posix["']""", test.text)
+        )
+    if isinstance(form, forms.Name) and depth < 3:
+        sources = [
+            value.node for value in map(unedited, flow.values(test)) if type(value) is Unknown and value.node
+        ]
+        implied = [each for source in sources if source is not test for each in implied_by(source, holds)]
+        if any(_means_windows(flow, *each, depth + 1) for each in implied):
+            return True
+    name = last_name(form.callee if isinstance(form, forms.Call) else test)
+    return holds and bool(re.search(_WINDOWS_NAME, name) or re.search(_WINDOWS_STRING, test.text))

@@ -1,0 +1,112 @@
+"""One call that starts a child process."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from spawnlint.facts.arguments import Signature, signatures
+from spawnlint.facts.callbacks import EarlyOutput, Watchdog, early_outputs, watchdogs
+from spawnlint.facts.child import Child
+from spawnlint.facts.command import Command
+from spawnlint.facts.options import Options
+from spawnlint.facts.platform import is_windows_only
+from spawnlint.facts.status import StatusExit, status_exits
+
+if TYPE_CHECKING:
+    from spawnlint.analysis.flow import Flow
+    from spawnlint.analysis.invocations import Invocation
+    from spawnlint.apis import Api
+    from spawnlint.model import Span
+    from spawnlint.syntax.forms import Node
+
+
+class SpawnCall:
+    def __init__(
+        self, flow: Flow, node: Node, api: Api, is_configured: bool, invocations: list[Invocation]
+    ) -> None:
+        self.flow, self.node, self.invocations = flow, node, invocations  # for the fixer; not for rules
+        self.api = api
+        self.language = flow.language.name
+        self.span = node.span
+        self.is_configured = is_configured  # a function of the project, named in `wrappers`
+        self.is_wrapped = all("helper" in invocation.wrappers for invocation in invocations)
+
+    @property
+    def name(self) -> str:
+        """The API, as its users know it."""
+        return self.api.name if self.api.path.startswith(("child_process.", "execa.")) else self.api.path
+
+    @property
+    def head(self) -> Span:
+        """The call up to the end of the function's name."""
+        return self.node.start, self.invocations[0].function.end
+
+    @cached_property
+    def _signatures(self) -> list[Signature]:
+        return [
+            signature
+            for invocation in self.invocations
+            for signature in signatures(
+                self.flow, self.api, invocation.arguments, self.node, self.is_configured
+            )
+        ]
+
+    @cached_property
+    def options(self) -> Options:
+        return Options(self.flow, self.api, [signature.options for signature in self._signatures], self.node)
+
+    @cached_property
+    def uses_shell(self) -> bool:
+        """Whether the command is sure to go to a shell."""
+        if self.api.shell == "option":
+            return self.options["shell"].is_always_on
+        return self.api.shell == "always"
+
+    @cached_property
+    def command(self) -> Command:
+        # A configured wrapper forwards its options; what it does with its other arguments is its own affair.
+        return Command(self.flow, [] if self.is_configured else self._signatures, self.uses_shell, self.node)
+
+    @property
+    def _gives_own_result(self) -> bool:
+        is_indirect = any(each.is_deferred or "promisify" in each.wrappers for each in self.invocations)
+        return not (is_indirect or self.is_configured)
+
+    @cached_property
+    def child(self) -> Child | None:
+        """What the file does with the handle, if the call gives one."""
+        has_handle = self.api.gives in ("process", "asyncio", "buffered") and self._gives_own_result
+        return Child(self.flow, self.node, self.api.gives == "asyncio") if has_handle else None
+
+    @property
+    def own_child(self) -> Child | None:
+        """`child`, unless the handle escapes and is someone else's to manage."""
+        return self.child if self.child and not self.child.escapes else None
+
+    @property
+    def writes_input_itself(self) -> bool:
+        """A wrapper that passes its options on whole, and also writes their `input` to the child's stdin."""
+        written = (
+            [use.site for use in self.child.uses if use.member.startswith("stdin")] if self.child else []
+        )
+        set_at = self.options["input"].set_at
+        is_own_key = set_at and self.span[0] <= set_at[0] < self.span[1]
+        return not is_own_key and any(self.flow.tree.find("input", site) for site in written)
+
+    @property
+    def watchdogs(self) -> list[Watchdog]:
+        return watchdogs(self.flow, self.own_child) if self.own_child else []
+
+    @property
+    def early_outputs(self) -> list[EarlyOutput]:
+        return list(early_outputs(self.flow, self.child)) if self.child else []
+
+    @cached_property
+    def status_exits(self) -> list[StatusExit]:
+        """Where the child's status, as it came, becomes that of this process."""
+        return status_exits(self.flow, self.node, self.api, self.child) if self._gives_own_result else []
+
+    @cached_property
+    def is_windows_only(self) -> bool:
+        return is_windows_only(self.flow, self.node, self.command.programs)

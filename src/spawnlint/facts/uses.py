@@ -1,0 +1,156 @@
+"""Everything that a file does with one value, and with the members of it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from spawnlint.analysis.values import External, unedited
+from spawnlint.syntax import forms
+from spawnlint.syntax.control import can_follow
+from spawnlint.syntax.targets import last_name
+
+if TYPE_CHECKING:
+    from spawnlint.analysis.flow import Flow
+    from spawnlint.syntax.forms import Node
+
+Kind = Literal["called", "passed", "tested", "iterated", "entered", "stored", "returned", "shown"]
+_RETURN_THEIR_RECEIVER = frozenset(
+    {
+        "on",
+        "once",
+        "addListener",
+        "prependListener",
+        "prependOnceListener",
+        "off",
+        "removeListener",
+        "setEncoding",
+    }
+)
+
+
+class Use:
+    """`member` is the path from the value: "" for itself, "stdout.read" further down."""
+
+    __slots__ = ("is_shared", "kind", "member", "node", "site")
+
+    def __init__(self, kind: Kind, member: str, node: Node, is_shared: bool) -> None:
+        self.kind, self.member, self.node = kind, member, node
+        self.site = node.parent  # the call, test, loop or assignment
+        self.is_shared = is_shared  # some other value can get here too
+
+    def can_follow(self, earlier: Use) -> bool:
+        return self is not earlier and can_follow(self.site, earlier.site)
+
+    @property
+    def arguments(self) -> list[Node]:
+        return form.arguments if isinstance(form := self.site.form, forms.Call) else []
+
+
+def external_paths(flow: Flow, node: Node) -> set[str]:
+    return {value.path for value in map(unedited, flow.values(node)) if type(value) is External}
+
+
+def callee_paths(flow: Flow, call: Node) -> set[str]:
+    return external_paths(flow, call.form.callee) if isinstance(call.form, forms.Call) else set()
+
+
+def uses_of(flow: Flow, origin: Node, *, is_target: bool = False) -> list[Use]:
+    """The uses of what an expression gives or, with `is_target`, of what a parameter receives."""
+    tracer = _Tracer(flow)
+    if is_target:
+        tracer.write(origin, origin, (), False)
+    else:
+        tracer.pending.append((origin, (), False))
+    while tracer.pending:
+        node, path, is_shared = tracer.pending.pop()
+        if node not in tracer.seen:
+            tracer.seen.add(node)
+            tracer.step(node, path, is_shared)
+    flow.spend(len(tracer.seen))
+    return sorted(tracer.uses, key=lambda use: use.node.end)
+
+
+class _Tracer:
+    def __init__(self, flow: Flow) -> None:
+        self.flow = flow
+        self.uses: list[Use] = []
+        self.seen: set[Node] = set()
+        self.pending: list[tuple[Node, tuple[str, ...], bool]] = []
+
+    def step(self, node: Node, path: tuple[str, ...], is_shared: bool) -> None:
+        parent = node.parent
+
+        def record(kind: Kind) -> None:
+            self.uses.append(Use(kind, ".".join(path), node, is_shared))
+
+        match parent.form:
+            case forms.Member(target=target) if node is target and (name := last_name(parent)):
+                self.pending.append((parent, (*path, name), is_shared))
+            case forms.Call(callee=callee) if node is callee:
+                record("called")
+                if path and path[-1] in _RETURN_THEIR_RECEIVER:
+                    self.pending.append((parent, path[:-1], is_shared))
+            case forms.Call():
+                record("passed")
+            case forms.Assign(target=target, operator=operator) if node is not target:
+                if operator == "with":
+                    record("entered")
+                self.write(target, node, path, is_shared)
+                if parent.type in ("assignment", "assignment_expression", "named_expression"):
+                    self.pending.append((parent, path, is_shared))
+            case forms.Operation(operator="await"):
+                self.pending.append((parent, path, is_shared))
+            case forms.Operation(operator="or" | "??" | "and" as operator, operands=[left, right]):
+                if node is left:
+                    record("tested")
+                is_replaced = (
+                    operator == "and" or not isinstance(right.form, forms.Literal) or right.form.value
+                )
+                if node is right or (
+                    operator != "and" and not (is_replaced and (path or right.type == "number"))
+                ):
+                    self.pending.append((parent, path, True))
+            case forms.Branch(test=test) if node is not test:
+                self.pending.append((parent, path, True))
+            case forms.Loop(target=forms.Node()):
+                record("iterated")
+            case forms.Branch() | forms.Operation() | forms.Loop():
+                record("tested")
+            case forms.With():
+                record("entered")
+            case forms.Jump(keyword="return") | forms.Function():
+                record("returned")
+            case forms.Template():
+                record("shown")
+            case forms.Assign():
+                pass
+            case _ if parent.type not in ("expression_statement", "assert_statement") and parent.depth:
+                record("stored")
+
+    def write(self, target: Node, source: Node, path: tuple[str, ...], is_shared: bool) -> None:
+        form = target.form
+        if isinstance(form, forms.Name) and not _outlives_function(target):
+            place = self.flow.places.variable(target)
+            for read in place.readers.get(target, ()):
+                others = [write for write in place.writes_before(read) if write is not target]
+                self.pending.append((read, path, is_shared or any(map(_gives_a_value, others))))
+        elif isinstance(form, forms.Default):
+            self.write(form.target, source, path, is_shared)
+        elif isinstance(form, forms.Mapping) and all(isinstance(entry.key, str) for entry in form.entries):
+            for entry in form.entries:
+                self.write(entry.value, entry.value, (*path, str(entry.key)), is_shared)
+        else:
+            self.uses.append(Use("stored", ".".join(path), source, is_shared))
+
+
+def _outlives_function(target: Node) -> bool:
+    """A class attribute, or an exported variable."""
+    holder = target.parent.parent.parent
+    return holder.type == "export_statement" or holder.parent.type == "class_definition"
+
+
+def _gives_a_value(write: Node) -> bool:
+    form = write.parent.form
+    return not (
+        isinstance(form, forms.Assign) and (not form.value or isinstance(form.value.form, forms.Literal))
+    )

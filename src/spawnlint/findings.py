@@ -1,0 +1,64 @@
+"""Turning a rule's problem into a finding that stands without its file."""
+
+from __future__ import annotations
+
+import zlib
+from typing import TYPE_CHECKING
+
+from spawnlint.model import Edit, Finding, Fix, Settings
+from spawnlint.rules import RULES
+from spawnlint.source import Source
+
+if TYPE_CHECKING:
+    from spawnlint.rules.rule import Problem, Rule
+
+_FINGERPRINTED_BYTES = 2000
+_LAYOUT = b" \t\r\n,;'\"`\\()"  # what formatters add, remove and swap
+
+
+def finding_for(source: Source, rule: Rule, problem: Problem, settings: Settings) -> Finding:
+    labels = [source.label(problem.mark)]
+    note_span, note = problem.note
+    if note_span and source.line_of(note_span[0]) != source.line_of(problem.span[0]):
+        labels.append(source.label(note_span, note))
+    start, end = problem.span
+    code = source.data[start : min(end, start + _FINGERPRINTED_BYTES)].translate(None, _LAYOUT)
+    fix = _fix_for(source, problem, settings)
+    return Finding(
+        source.path,
+        source.locate(problem.span),
+        rule.code,
+        rule.name,
+        rule.severity,
+        problem.message,
+        problem.help,
+        tuple(labels),
+        f"{zlib.crc32(code):08x}",
+        fix if isinstance(fix, Fix) else None,
+        fix if isinstance(fix, str) else None,
+    )
+
+
+def _fix_for(source: Source, problem: Problem, settings: Settings) -> Fix | str | None:
+    """A fix, or the reason why it is held back."""
+    if problem.wrap:
+        from spawnlint.fixing.wrap import wrap_call
+
+        return wrap_call(source, problem.wrap, settings)
+    if not (rewrite := problem.rewrite):
+        return None
+    if source.container == "notebook":
+        return "notebooks are not rewritten"
+    edits = tuple(Edit(span, source.locate(span), text) for span, text in rewrite.edits)
+    return Fix(rewrite.safety, rewrite.title, edits, risk=rewrite.risk)
+
+
+def unanalysed_file(path: str, cause: str, settings: Settings) -> list[Finding]:
+    """SPW001 for a file that could not be read at all."""
+    rule, nothing = RULES["SPW001"], Source(path, "python", b"")
+    if rule.code not in settings.codes:
+        return []
+    return [
+        finding_for(nothing, rule, problem, settings)._replace(labels=())
+        for problem in rule.check(((0, 0), cause))
+    ]

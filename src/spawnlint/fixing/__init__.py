@@ -1,0 +1,1 @@
+"""Working out fixes, and applying them."""

@@ -1,0 +1,1 @@
+"""From a file's name and bytes to a `Source`."""

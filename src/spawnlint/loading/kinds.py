@@ -1,0 +1,29 @@
+"""Which files are checked, and as what."""
+
+from __future__ import annotations
+
+import os
+import re
+
+KINDS = {
+    **dict.fromkeys((".py", ".pyi", ".pyw"), "python"),
+    **dict.fromkeys((".js", ".cjs", ".mjs", ".jsx"), "javascript"),
+    **dict.fromkeys((".ts", ".cts", ".mts"), "typescript"),
+    ".tsx": "tsx",
+    ".ipynb": "notebook",
+    **dict.fromkeys((".vue", ".svelte", ".astro"), "component"),
+}
+_INTERPRETER = rb"(?:\xef\xbb\xbf)?#![^\r\n]*?[/ ]"
+    rb"(?:(python|pypy)[\d.]*w?|(uv) run|(node)(?:js)?|(tsx|ts-node))(?![^\s])"
+
+
+def kind_of(path: str, head: bytes) -> str | None:
+    """By extension or, failing that, by a `#!` line at the start of `head`."""
+    if kind := KINDS.get(os.path.splitext(path)[1]):
+        return kind
+    match = re.match(_INTERPRETER, head)
+    return match and ("javascript" if match[3] else "typescript" if match[4] else "python")
+
+
+def language_of(kind: str) -> str:
+    return "python" if kind in ("python", "notebook") else "javascript"
