@@ -1,0 +1,1 @@
+"""What surrounds a file: configuration, the walk, git and the baseline."""

@@ -1,0 +1,104 @@
+"""SARIF 2.1.0, with rule help and fixes."""
+
+from __future__ import annotations
+
+import json
+import os
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from spawnlint import __version__
+from spawnlint.report import Report, relative, with_cell
+from spawnlint.report.identity import identified
+from spawnlint.rules import RULES
+
+if TYPE_CHECKING:
+    from spawnlint.model import Finding, Fix, Location
+    from spawnlint.rules.rule import Rule
+
+Json = dict[str, object]
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_MESSAGE_SYNTAX = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})  # links and placeholders
+
+
+def render(report: Report) -> str:
+    run = {
+        "tool": {
+            "driver": {"name": "spawnlint", "version": __version__, "rules": list(map(_rule, RULES.values()))}
+        },
+        "columnKind": "unicodeCodePoints",
+        "newlineSequences": ["\r\n", "\n", "\r"],
+        "results": [_result(finding, identity) for finding, identity in identified(report.findings)],
+    }
+    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n"
+
+
+def _rule(rule: Rule) -> Json:
+    return {
+        "id": rule.code,
+        "name": rule.name,
+        "shortDescription": {"text": rule.summary},
+        "fullDescription": {"text": " ".join(rule.documentation.partition("\n\nWrong:")[0].split())},
+        "help": {"text": rule.documentation, "markdown": rule.documentation},
+        "defaultConfiguration": {"level": rule.severity, "enabled": rule.is_default},
+    }
+
+
+def _result(finding: Finding, identity: str) -> Json:
+    result: Json = {
+        "ruleId": finding.code,
+        "ruleIndex": list(RULES).index(finding.code),
+        "level": finding.severity,
+        "message": _message(f"{with_cell(finding)}. Help: {finding.help}."),
+        "locations": [_location(finding.path, finding.location)],
+        "partialFingerprints": {"spawnlint/v1": identity},
+    }
+    if notes := finding.labels[1:]:
+        result["relatedLocations"] = [
+            {"id": index, "message": _message(note.text), **_location(finding.path, note.location)}
+            for index, note in enumerate(notes)
+        ]
+    if finding.fix:
+        result["fixes"] = [_fix(finding.path, finding.fix)]
+    return result
+
+
+def _message(text: str) -> Json:
+    return {"text": text.translate(_MESSAGE_SYNTAX)}
+
+
+def _artifact(path: str) -> Json:
+    return {"uri": quote(os.fsencode(relative(path)))}
+
+
+def _region(where: Location) -> Json:
+    return {
+        "startLine": where.line,
+        "startColumn": where.column,
+        "endLine": where.end_line,
+        "endColumn": where.end_column,
+    }
+
+
+def _location(path: str, where: Location) -> Json:
+    # A cell's lines are not lines of the file, and some viewers insist on a region.
+    return {
+        "physicalLocation": {
+            "artifactLocation": _artifact(path),
+            "region": {"startLine": 1} if where.cell else _region(where),
+        }
+    }
+
+
+def _fix(path: str, fix: Fix) -> Json:
+    def change(path: str, replacements: list[tuple[Json, str]]) -> Json:
+        listed = [
+            {"deletedRegion": region, "insertedContent": {"text": text}} for region, text in replacements
+        ]
+        return {"artifactLocation": _artifact(path), "replacements": listed}
+
+    changes = [change(path, [(_region(edit.location), edit.text) for edit in fix.edits])]
+    if fix.new_file:
+        changes.append(change(fix.new_file.path, [({"charOffset": 0, "charLength": 0}, fix.new_file.text)]))
+    title = f"{fix.title} (unsafe: {fix.risk})" if fix.safety == "unsafe" else fix.title
+    return {"description": _message(title), "artifactChanges": changes, "properties": {"safety": fix.safety}}

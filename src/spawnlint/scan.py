@@ -1,0 +1,68 @@
+"""Checking many files, on every core when that pays."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import TYPE_CHECKING
+
+from spawnlint.files import check_file, unanalysed
+
+if TYPE_CHECKING:
+    from spawnlint.model import Finding
+    from spawnlint.project.walk import Job
+
+# Forking is much the quickest, but is safe only on Linux.
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+_WORKERS_PAY_FROM = {"fork": (1500, 0.06), "spawn": (8000, 0.3)}  # files, or seconds of work
+_BATCH = 64
+
+
+def scan(jobs: Iterable[Job], on_progress: Callable[[int], None]) -> list[Finding]:
+    """`on_progress` is told how many more files are done."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    many_files, long_enough = _WORKERS_PAY_FROM[START_METHOD]
+    jobs = iter(jobs)
+    first = list(islice(jobs, many_files))
+    if cores > 1 and len(first) == many_files:
+        return _in_workers(_batches(chain(first, jobs), _BATCH), cores, on_progress)
+    findings, started = [], time.monotonic()
+    for done, job in enumerate(chain(first, jobs), 1):
+        findings += check_batch([job])
+        on_progress(1)
+        elapsed, left = time.monotonic() - started, len(first) - done
+        if cores > 1 and left > 1 and elapsed > long_enough and elapsed * left / done > 2 * long_enough:
+            return findings + _in_workers(
+                _batches(iter(first[done:]), 1 + left // (8 * cores)), cores, on_progress
+            )
+    return findings
+
+
+def check_batch(jobs: list[Job]) -> list[Finding]:
+    findings = []
+    for path, settings in jobs:
+        findings += check_file(path, settings)
+        # With the collector off, all that a file left is still young, and is freed in one cheap pass.
+        if gc.get_count()[0] > 100:
+            gc.collect(0)
+    return findings
+
+
+def _batches(jobs: Iterator[Job], size: int) -> Iterator[list[Job]]:
+    while batch := list(islice(jobs, size)):
+        yield batch
+
+
+def _in_workers(
+    batches: Iterator[list[Job]], cores: int, on_progress: Callable[[int], None]
+) -> list[Finding]:
+    from spawnlint.workers import run_batches
+
+    def on_crash(job: Job) -> list[Finding]:
+        return unanalysed(job[0], "the process that was checking this file died", job[1])
+
+    return run_batches(check_batch, batches, cores, START_METHOD, on_progress, on_crash)
