@@ -13,8 +13,10 @@ KINDS = {
     ".ipynb": "notebook",
     **dict.fromkeys((".vue", ".svelte", ".astro"), "component"),
 }
-_INTERPRETER = rb"(?:\xef\xbb\xbf)?#![^\r\n]*?[/ ]"
+_INTERPRETER = (
+    rb"(?:\xef\xbb\xbf)?#![^\r\n]*?[/ ]"
     rb"(?:(python|pypy)[\d.]*w?|(uv) run|(node)(?:js)?|(tsx|ts-node))(?![^\s])"
+)
 
 
 def kind_of(path: str, head: bytes) -> str | None:
