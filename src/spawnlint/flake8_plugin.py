@@ -1,0 +1,52 @@
+"""The `SPW` plugin for flake8."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+from flake8.exceptions import ExecutionError
+
+from spawnlint.loading.decode import from_utf8
+from spawnlint.model import SpawnlintError
+from spawnlint.prefilter import may_hold_finding
+from spawnlint.project.project import Project
+from spawnlint.report import printable
+from spawnlint.rules import RULES
+
+if TYPE_CHECKING:
+    from argparse import Namespace
+
+    from spawnlint.model import Finding
+
+
+def check(
+    tree: object, lines: list[str], filename: str, options: Namespace
+) -> Iterator[tuple[int, int, str, None]]:
+    """flake8 fills the parameters by name. Asking for `tree` makes it call this once for each file."""
+    project = _project(*(options.select or ()), *(options.extend_select or ()))
+    try:
+        findings = _findings(project, os.path.abspath(filename), "".join(lines))
+    except SpawnlintError as error:
+        # flake8 prints this one kind without a traceback, and no `--select` can hide it.
+        raise ExecutionError(f"spawnlint: {printable(str(error))}") from None
+    for finding in findings:
+        where = finding.location
+        yield where.line, where.column - 1, f"{finding.code} {printable(finding.message)}", None
+
+
+@cache
+def _project(*selected: str) -> Project:
+    # To flake8 a prefix selects every code under it, so only an exact code may turn a rule on.
+    return Project(extend_select=[code for code in selected if code in RULES])
+
+
+def _findings(project: Project, path: str, text: str) -> list[Finding]:
+    data, settings = text.encode(errors="replace"), project.settings_for(path)
+    if not may_hold_finding("python", data, settings) or project.is_excluded(path, os.getcwd()):
+        return []
+    from spawnlint import engine
+
+    return engine.check(from_utf8(path, "python", data), settings, honours_noqa=False)
