@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from spawnlint.report import Report, printable, relative, with_cell
+from spawnlint.report import Report, printable, with_cell
+from spawnlint.report.checkout import in_checkout
 
 if TYPE_CHECKING:
     from spawnlint.model import Finding
@@ -18,7 +19,7 @@ def render(report: Report) -> str:
 
 
 def _command(finding: Finding) -> str:
-    where, path = finding.location, relative(finding.path)
+    where, path = finding.location, in_checkout(finding.path, "GITHUB_WORKSPACE")
     properties: dict[str, object] = {"title": f"spawnlint {finding.code} ({finding.name})", "file": path}
     if not where.cell:
         properties |= {"line": where.line, "endLine": where.end_line}

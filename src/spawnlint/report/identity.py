@@ -5,18 +5,18 @@ from __future__ import annotations
 import hashlib
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
-
-from spawnlint.report import relative
 
 if TYPE_CHECKING:
     from spawnlint.model import Finding
 
 
-def identified(findings: Iterable[Finding]) -> Iterator[tuple[Finding, str]]:
+def identified(
+    findings: Iterable[Finding], shown_path: Callable[[str], str]
+) -> Iterator[tuple[Finding, str]]:
     copies: Counter[str] = Counter()
     for finding in findings:
-        key = f"{relative(finding.path)}:{finding.code}:{finding.fingerprint}"
+        key = f"{shown_path(finding.path)}:{finding.code}:{finding.fingerprint}"
         copies[key] += 1
         yield finding, hashlib.sha256(os.fsencode(f"{key}:{copies[key]}")).hexdigest()[:32]

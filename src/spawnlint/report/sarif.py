@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import json
 import os
+import textwrap
+from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from spawnlint import __version__
-from spawnlint.report import Report, relative, with_cell
+from spawnlint.report import Report, printable, relative, with_cell
 from spawnlint.report.identity import identified
 from spawnlint.rules import RULES
 
@@ -18,7 +20,8 @@ if TYPE_CHECKING:
 
 Json = dict[str, object]
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
-_MESSAGE_SYNTAX = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})  # links and placeholders
+_MESSAGE_SYNTAX = str.maketrans({"\\": "\\\\", "{": "{{", "}": "}}"})
+_LONGEST_DESCRIPTION = 1000  # characters; GitHub takes no more
 
 
 def render(report: Report) -> str:
@@ -28,17 +31,20 @@ def render(report: Report) -> str:
         },
         "columnKind": "unicodeCodePoints",
         "newlineSequences": ["\r\n", "\n", "\r"],
-        "results": [_result(finding, identity) for finding, identity in identified(report.findings)],
+        "results": [
+            _result(finding, identity) for finding, identity in identified(report.findings, relative)
+        ],
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n"
 
 
 def _rule(rule: Rule) -> Json:
+    description = rule.documentation.partition("\n\nWrong:")[0]
     return {
         "id": rule.code,
         "name": rule.name,
         "shortDescription": {"text": rule.summary},
-        "fullDescription": {"text": " ".join(rule.documentation.partition("\n\nWrong:")[0].split())},
+        "fullDescription": {"text": textwrap.shorten(description, _LONGEST_DESCRIPTION, placeholder=" …")},
         "help": {"text": rule.documentation, "markdown": rule.documentation},
         "defaultConfiguration": {"level": rule.severity, "enabled": rule.is_default},
     }
@@ -64,11 +70,14 @@ def _result(finding: Finding, identity: str) -> Json:
 
 
 def _message(text: str) -> Json:
-    return {"text": text.translate(_MESSAGE_SYNTAX)}
+    # Brackets are plain text unless they make a link, and some viewers show a needless backslash.
+    return {"text": printable(text).translate(_MESSAGE_SYNTAX).replace("](", "\\](")}
 
 
 def _artifact(path: str) -> Json:
-    return {"uri": quote(os.fsencode(relative(path)))}
+    if os.path.isabs(shown := relative(path)):  # on another drive
+        return {"uri": Path(path).as_uri()}
+    return {"uri": quote(os.fsencode(shown)), "uriBaseId": "%SRCROOT%"}
 
 
 def _region(where: Location) -> Json:
