@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import zlib
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from spawnlint.model import Edit, Finding, Fix, Settings
@@ -36,7 +37,13 @@ def finding_for(source: Source, rule: Rule, problem: Problem, settings: Settings
         f"{zlib.crc32(code):08x}",
         fix if isinstance(fix, Fix) else None,
         fix if isinstance(fix, str) else None,
+        checksum_of(source) if isinstance(fix, Fix) else 0,
     )
+
+
+@lru_cache(maxsize=1)  # the findings of one file come together
+def checksum_of(source: Source) -> int:
+    return zlib.crc32(source.data)
 
 
 def _fix_for(source: Source, problem: Problem, settings: Settings) -> Fix | str | None:

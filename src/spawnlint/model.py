@@ -54,6 +54,7 @@ class Finding(NamedTuple):
     fingerprint: str  # of the offending code without its layout, so it survives moves and reformatting
     fix: Fix | None = None
     held_back: str | None = None  # why a rule that has a fix offers none here
+    checksum: int = 0  # of the text that `fix` was worked out for
 
 
 class Edit(NamedTuple):

@@ -1,0 +1,113 @@
+"""Signs in a call that a file, in place of a stream, could matter."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from spawnlint.analysis.values import External, Pending, Splat, Text, Unknown, Value, unedited
+from spawnlint.facts.shell_text import sketches
+from spawnlint.syntax import forms
+
+if TYPE_CHECKING:
+    from spawnlint.analysis.flow import Flow
+    from spawnlint.facts.spawn import SpawnCall
+    from spawnlint.model import Span
+    from spawnlint.syntax.forms import Node
+
+_LONGEST_TEXT = 300  # of an expression; a whole document is bound to hold one of the words
+_MOST_LAYERS = 4
+_WORD = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])"
+_SECRET = (
+    r"\b(?:\w*pass(?:word|wd|phrase)s?|pwd?|secrets?|(?:auth|access|api)?token|credentials?|creds|mnemonic"
+    r"|(?:api|priv|private|secret|access|signing|ssh|master|encryption) ?key)\b"
+)
+_ASKS_FOR_SECRET = (
+    r"--?(?:pass(?:word|wd|phrase)?|token|secret|key)-(?:stdin|fd)\b|--with-token"
+    r"|-pass(?:in|out)? (?:stdin|fd:0)"
+    r"|--pass(?:word|phrase)-file[ =](?:-(?!\S)|/dev/stdin)"
+    r"|\bsudo(?: -\S+(?: [^-\s]\S*)?)*? (?:-[a-zA-Z]*S|--stdin)"
+    r"|\b(?:chpasswd|passwd|cryptsetup|kinit|ssh-add|secret-tool)(?!\S)(?<!/etc/passwd)"
+    r"|\bgit credential|\bsecret (?:set|put|create)\b"
+)
+# After a `|`, a program still reads a stream.
+_PROGRAM_THAT_LOOKS = (
+    r"(?:^|[;&({\n]|\|\||sh -\w*c |\b(?:sudo|env|exec|nice|time|command|busybox|timeout \S+) )"
+    r"\s*(?:\w+=\S* )*(?:[^\s|]*[/\\])?"
+    r"(?:(?:gzip|pigz|zip|zstd|wc)(?:\.exe)?(?![^\s;&|)<>])|tail [^|;&]*(?<= )(?:-\w*[fF]|--follow))"
+)
+_NAMES_STDIN = r"/dev/stdin|/dev/fd/0|/proc/self/fd/0"
+
+
+def risk_of(call: SpawnCall) -> str | None:
+    commands = list(_command_lines(call))
+    if _input_is_secret(call) or any(re.search(_ASKS_FOR_SECRET, line) for line in commands):
+        return "the input looks like a secret, and a file may reach the disk"
+    if any(re.search(_PROGRAM_THAT_LOOKS, line) for line in commands):
+        return "the program treats a file differently from a stream"
+    if call.language == "python" and any(re.search(_NAMES_STDIN, line) for line in commands):
+        return "opening `/dev/stdin` reads a file again from its start"
+    return None
+
+
+def _command_lines(call: SpawnCall) -> Iterator[str]:
+    for argv in call.command.argvs:
+        choices = [list(sketches(call.flow, item)) or ["?"] for item in argv if type(item) is not Splat]
+        for index in range(max(map(len, choices), default=0)):
+            yield " ".join(texts[index % len(texts)] for texts in choices)
+
+
+def _input_is_secret(call: SpawnCall) -> bool:
+    return any(
+        _holds_secret(call.flow, found.value, _MOST_LAYERS)
+        for found in call.options["input"].found
+        if found.span
+    )
+
+
+def _holds_secret(flow: Flow, value: Value, layers: int) -> bool:
+    value = unedited(value)
+    if type(value) is Pending and _mentions_secret(flow, value.node):
+        return True
+    return bool(layers and flow.ask(_secrets_behind, value, layers))
+
+
+def _secrets_behind(flow: Flow, value: Value, layers: int) -> tuple[Value, ...]:
+    def is_secret(each: Value) -> bool:
+        if type(each) is Text:
+            return any(_holds_secret(flow, part, layers - 1) for part in each.parts)
+        if type(each) is Unknown and each.node:
+            return _reads_as_secret(_text(flow, each.node.span))
+        return type(each) is External and _reads_as_secret(each.path)
+
+    return tuple(filter(is_secret, map(unedited, flow.force(value))))[:1]
+
+
+def _mentions_secret(flow: Flow, node: Node) -> bool:
+    """By the words of an expression, or of what its variables were assigned."""
+    text = _text(flow, node.span)
+    if _reads_as_secret(text):
+        return True
+    names = () if isinstance(node.form, forms.Literal) else re.findall(r"(?<![\w.$])[A-Za-z_$][\w$]*", text)
+    scopes = dict.fromkeys((node.owner, flow.tree.root))
+    return any(flow.ask(_secret_assignments, name, scope) for name in names for scope in scopes)
+
+
+def _secret_assignments(flow: Flow, name: str, scope: Node) -> tuple[Node, ...]:
+    assigns = re.compile(rb"[\w$]+(?::[^=\n]{0,80})? *\+?=(?![=>])")
+    for offset in flow.tree.find(name, scope):
+        if assigns.match(flow.tree.code, offset) and (target := flow.tree.at(offset)).owner is scope:
+            form = target.parent.form
+            if isinstance(form, forms.Assign) and form.target is target and form.value:
+                if _mentions_secret(flow, form.value):
+                    return (target,)
+    return ()
+
+
+def _text(flow: Flow, span: Span) -> str:
+    return flow.tree.source.text((span[0], min(span[1], span[0] + _LONGEST_TEXT)))
+
+
+def _reads_as_secret(text: str) -> bool:
+    return re.search(_SECRET, " ".join(re.findall(_WORD, text)).lower()) is not None
