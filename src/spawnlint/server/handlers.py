@@ -1,0 +1,63 @@
+"""The protocol's messages that the server answers."""
+
+from __future__ import annotations
+
+from lsprotocol import types as lsp
+
+from spawnlint.server.actions import CREATE_HELPER, EXPLAIN, FIX_ALL, actions_for
+from spawnlint.server.diagnostics import rule_link
+from spawnlint.server.helper_offers import HelperOffers
+from spawnlint.server.session import Session
+
+
+def create_server(pages_folder: str) -> Session:
+    session = Session(pages_folder)
+    helpers = HelperOffers(session.tell)
+
+    @session.feature(lsp.INITIALIZED)
+    def initialized(_: lsp.InitializedParams) -> None:
+        session.watch_configuration()
+
+    @session.feature(lsp.SHUTDOWN)
+    def shutdown(_: None) -> None:
+        session.is_shut_down = True
+
+    @session.feature(lsp.TEXT_DOCUMENT_DID_OPEN)
+    @session.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)
+    def changed(params: lsp.DidOpenTextDocumentParams | lsp.DidChangeTextDocumentParams) -> None:
+        session.note_change(params.text_document.uri)
+
+    @session.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)
+    def closed(params: lsp.DidCloseTextDocumentParams) -> None:
+        session.note_close(params.text_document.uri)
+
+    @session.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
+    @session.feature(lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+    @session.feature(lsp.WORKSPACE_DID_CHANGE_CONFIGURATION)
+    def configuration_may_have_changed(_: object) -> None:
+        session.follow_configuration()
+
+    @session.feature(lsp.TEXT_DOCUMENT_DIAGNOSTIC, lsp.DiagnosticOptions(False, False, "spawnlint"))
+    def diagnostics(params: lsp.DocumentDiagnosticParams) -> lsp.RelatedFullDocumentDiagnosticReport:
+        return lsp.RelatedFullDocumentDiagnosticReport(session.diagnostics(params.text_document.uri))
+
+    @session.feature(
+        lsp.TEXT_DOCUMENT_CODE_ACTION, lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix, FIX_ALL])
+    )
+    def code_actions(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
+        # Checked afresh: the request's diagnostics may be of an older text, and the helper may exist now.
+        if not (checked := session.check(params.text_document.uri)):
+            return []
+        findings = [helpers.vetted(finding) for finding in checked.findings]
+        return actions_for(params, checked._replace(findings=findings), session.client)
+
+    @session.command(CREATE_HELPER)
+    def create_helper(*paths: str) -> None:
+        for path in paths:
+            helpers.create(path)
+
+    @session.command(EXPLAIN)
+    def explain(code: str) -> None:
+        session.window_show_document(lsp.ShowDocumentParams(rule_link(code, session.client), take_focus=True))
+
+    return session
