@@ -72,6 +72,14 @@ SYNONYMS = {
     },
 }
 
+# The members of a module, or of a function, that can lead to a call of one.
+MEMBERS = {
+    language: frozenset({"default", "call", "apply", "bind"}).union(
+        *(path.split(".")[1:] for path in (*apis, *SYNONYMS[language]))
+    )
+    for language, apis in APIS.items()
+}
+
 # These names are so particular that they count unless the file shows them to be something else.
 TELLING_NAMES = {
     "python": {},

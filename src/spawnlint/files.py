@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from spawnlint.model import Finding, Settings
 
 LARGEST_FILE = 32 << 20
+_DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")  # types alone, with no code to run
 _HEAD = 256  # enough for a `#!` line
 _FIRST_READ = 1 << 16
 _FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
@@ -20,6 +21,8 @@ _FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 def check_file(path: str, settings: Settings) -> list[Finding]:
     """The findings in a regular file, by its absolute path."""
+    if path.endswith(_DECLARATIONS) and settings.shortcuts and "SPW002" not in settings.codes:
+        return []
     kind = KINDS.get(path[path.rfind(".") :])
     try:
         # Nearly all the time of a run goes here, and `open()` costs half as much again as these calls.

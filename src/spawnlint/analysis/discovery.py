@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.analysis.places import may_matter
 from spawnlint.analysis.reach import calls_using, reach
 from spawnlint.analysis.values import Constant, External, Partial, Value
+from spawnlint.prefilter import module_mentions
 from spawnlint.syntax import forms
 from spawnlint.syntax.targets import binder_of
 
@@ -39,13 +39,12 @@ def candidate_calls(flow: Flow) -> list[Node]:
 
 
 def _seeds(flow: Flow, word: str) -> Iterator[Node]:
-    tree, names = flow.tree, flow.names
-    is_module = word in names.modules
-    if is_module and flow.shortcuts and not _names_a_function_of(flow, word):
-        return
-    for offset in tree.find(word, tree.root):
-        if is_module and flow.shortcuts and not _may_name_module(flow, offset, offset + len(word)):
-            continue
+    tree = flow.tree
+    is_narrowed = flow.shortcuts and word in flow.names.modules
+    offsets = (
+        module_mentions(flow.language.name, tree.code, word) if is_narrowed else tree.find(word, tree.root)
+    )
+    for offset in offsets:
         node = tree.at(offset)
         tree.doubt(node)
         for above in node.ancestry()[:3]:
@@ -56,21 +55,6 @@ def _seeds(flow: Flow, word: str) -> Iterator[Node]:
                 yield above
             elif isinstance(form, forms.Mapping) and binder_of(above):
                 yield from (entry.value for entry in form.entries if entry.span[0] <= offset < entry.span[1])
-
-
-def _names_a_function_of(flow: Flow, module: str) -> bool:
-    """`os` and `asyncio` are everywhere, and seldom used to spawn."""
-    code = flow.tree.code
-    return {"os": b"system" in code or b"popen" in code, "asyncio": b"subprocess" in code}.get(module, True)
-
-
-def _may_name_module(flow: Flow, start: int, end: int) -> bool:
-    code = flow.tree.code
-    if flow.language.name == "javascript":
-        return code[end : end + 1] in b"'\"`"
-    return may_matter(code, start, end, flow.names.members) or code.endswith(
-        (b"import ", b"gevent."), 0, start
-    )
 
 
 def _star_imported(flow: Flow) -> Iterator[Node]:

@@ -29,6 +29,9 @@ if TYPE_CHECKING:
     from spawnlint.analysis.places import Place
 
 EVERY_KEY = Value()
+_OPTIONS = frozenset(
+    {"input", "stdio", "stdin", "stdout", "stderr", "shell", "timeout"}
+)  # worth a wider look
 
 
 class Edit:
@@ -42,11 +45,24 @@ class Edit:
         self.site, self.fields, self.items, self.is_weak = site, fields, items, is_weak
 
 
-def edits_of(flow: Flow, place: Place, frame: Frame | None) -> tuple[Edit, ...]:
+def may_be_edited(flow: Flow, place: Place) -> tuple[bool]:
+    """A quick answer that needs nothing evaluated."""
+
+    def may_edit(read: Node) -> bool:
+        if access := member_of(read):
+            return any(True for _ in _member_edits(flow, access, None))
+        form = read.parent.form
+        return isinstance(form, forms.Assign) or (isinstance(form, forms.Call) and _is_followed(form.callee))
+
+    return (any(map(may_edit, place.reads)),)
+
+
+def edits_of(flow: Flow, place: Place, frame: Frame | None, callees: int) -> tuple[Edit, ...]:
+    """`callees`: through how many functions to follow the value, where it is passed to one."""
     return tuple(
         edit
         for read in place.reads
-        for edit in _edits_at(flow, read, frame if read.owner is place.home else None)
+        for edit in _edits_at(flow, read, frame if read.owner is place.home else None, callees)
     )
 
 
@@ -61,7 +77,7 @@ def _timeline(flow: Flow, place: Place, frame: Frame | None, key: str | None) ->
             return bool(edit.items)
         return any(field.key == key or not isinstance(field.key, str) for field in edit.fields)
 
-    relevant = filter(is_relevant, flow.ask(edits_of, place, frame))
+    relevant = filter(is_relevant, flow.ask(edits_of, place, frame, 2 if key in _OPTIONS else 0))
     return (Timeline(flow, place.home, [(_effective_site(edit, key), edit) for edit in relevant]),)
 
 
@@ -75,17 +91,17 @@ def _effective_site(edit: Edit, key: str | None) -> Node:
     return edit.site
 
 
-def _edits_at(flow: Flow, read: Node, frame: Frame | None) -> Iterator[Edit]:
+def _edits_at(flow: Flow, read: Node, frame: Frame | None, callees: int) -> Iterator[Edit]:
     parent = read.parent
     if access := member_of(read):
         yield from _member_edits(flow, access, frame)
     elif isinstance(form := parent.form, forms.Call):
-        if read is not form.callee:
-            yield from _argument_edits(flow, parent, form, read, frame)
+        if read is not form.callee and _is_followed(form.callee):
+            yield from _argument_edits(flow, parent, form, read, frame, callees)
     elif isinstance(form, forms.Assign) and read is form.value and isinstance(form.target.form, forms.Name):
         alias = flow.places.variable(form.target)
         if len(alias.writes) == 1:
-            yield from flow.ask(edits_of, alias, frame)
+            yield from flow.ask(edits_of, alias, frame, callees)
 
 
 def _member_edits(flow: Flow, access: Node, frame: Frame | None) -> Iterator[Edit]:
@@ -136,43 +152,36 @@ def _method_edits(behaviour: str | None, site: Node, call: forms.Call, frame: Fr
             yield Edit(site, items=[Splat(arguments.positional[0])])
 
 
+def _is_followed(callee: Node) -> bool:
+    form = callee.form
+    if isinstance(form, forms.Member):
+        return form.target.end - form.target.start < 8 and form.target.text in (
+            "self",
+            "this",
+            "Object",
+            "Reflect",
+        )
+    return isinstance(form, forms.Name)
+
+
 def _argument_edits(
-    flow: Flow, site: Node, call: forms.Call, read: Node, frame: Frame | None
+    flow: Flow, site: Node, call: forms.Call, read: Node, frame: Frame | None, callees: int
 ) -> Iterator[Edit]:
     """Changes by a function to which the value is passed: `Object.assign`, or one of this file's."""
-    callee = call.callee
-    if isinstance(callee.form, forms.Member) and callee.form.target.text not in (
-        "self",
-        "this",
-        "Object",
-        "Reflect",
-    ):
+    if not callees and not call.callee.text.startswith(("Object", "Reflect")):
         return
-    for function in flow.values(callee, frame):
+    for function in flow.values(call.callee, frame):
         if type(function) is External and call.arguments and call.arguments[0] is read:
             fields = fields_given(flow, flow.language.functions.get(function.path, ""), call, frame)
             yield from [Edit(site, fields)] if fields else []
-        elif type(function) is Closure and isinstance(form := function.node.form, forms.Function):
+        elif callees and type(function) is Closure and isinstance(form := function.node.form, forms.Function):
             for argument, parameter in zip(call.arguments, form.parameters, strict=False):
                 name = parameter.form.target if isinstance(parameter.form, forms.Default) else parameter
                 if argument is read and isinstance(name.form, forms.Name):
                     inside = Frame(function.node, pending_arguments(call, frame), function.frame, depth=99)
-                    yield from _edits_by_callee(flow, site, flow.places.variable(name), inside)
-
-
-def _edits_by_callee(flow: Flow, site: Node, parameter: Place, inside: Frame) -> Iterator[Edit]:
-    # Asked without the frame first: that is remembered, and ends recursion.
-    if not flow.ask(edits_of, parameter, None):
-        return
-    direct = [
-        edit
-        for read in parameter.reads
-        if (access := member_of(read))
-        for edit in _member_edits(flow, access, inside)
-    ]
-    for edit in direct or flow.ask(edits_of, parameter, None):
-        is_conditional = any(True for _ in conditions_of(edit.site))
-        yield Edit(site, edit.fields, edit.items, edit.is_weak or is_conditional)
+                    for edit in edits_of(flow, flow.places.variable(name), inside, callees - 1):
+                        is_conditional = any(True for _ in conditions_of(edit.site))
+                        yield Edit(site, edit.fields, edit.items, edit.is_weak or is_conditional)
 
 
 def fields_given(flow: Flow, behaviour: str, call: forms.Call, frame: Frame | None) -> list[Field]:

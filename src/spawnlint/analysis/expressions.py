@@ -72,6 +72,10 @@ def _this(flow: Flow, node: Node, form: forms.This, frame: Frame | None) -> Valu
 
 def _member(flow: Flow, node: Node, form: forms.Member, frame: Frame | None) -> Values:
     containers = flow.values(form.target, frame)
+    if node.type == "subscript" and any(
+        type(each) is External and flow.names.api(each.path) for each in containers
+    ):
+        return containers  # `Popen[bytes]`
     values = members.member(flow, containers, pending_key(form.key, frame), node, frame)
     is_nested_place = (
         isinstance(form.target.form, forms.Name) and isinstance(form.key, str) and not call_of(node)

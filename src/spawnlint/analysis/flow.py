@@ -18,6 +18,13 @@ if TYPE_CHECKING:
 
 Answer = TypeVar("Answer")
 
+# In a bundle everything calls everything. A value is always followed through `_NEAR` functions, and through
+# up to `_FAR` while the steps allowed for that last. Beyond, it is unknown.
+_NEAR, _FAR = 2, 12
+_FAR_STEPS_PER_QUESTION = 1500
+_FAR_STEPS_PER_FILE = 20_000
+_MOST_ANSWERS_REDONE = 200
+
 
 class TooComplex(Exception):
     """Following the file's values would take far longer than its size justifies."""
@@ -28,13 +35,20 @@ class Flow:
         self.tree, self.language, self.shortcuts = tree, tree.language, settings.shortcuts
         self.names = KnownNames(tree, settings.wrappers)
         self.places = Places(self)
-        self._steps_left = (200_000 + 3 * len(tree.code)) * (1 if settings.shortcuts else 100)
+        # Without shortcuts every call is asked about, not just the few that spawn.
+        scale = 1 if settings.shortcuts else 20
+        self._steps_left = scale * (200_000 + 3 * len(tree.code))
+        self._far_steps_left = scale * _FAR_STEPS_PER_FILE
+        self._far_steps_floor = 0
         self._answers: dict[Hashable, Any] = {}
         self._provisional: dict[Hashable, Any] = {}
         self._cycles = 0
+        self._calls_crossed = 0
 
     def spend(self, steps: int) -> None:
         self._steps_left -= steps
+        if self._calls_crossed > _NEAR:
+            self._far_steps_left -= steps
         if self._steps_left < 0:
             raise TooComplex
 
@@ -48,17 +62,25 @@ class Flow:
         if key in provisional:
             self._cycles += 1
             return tuple(provisional[key])
-        self.spend(1)
         is_outermost, cycles = not provisional, self._cycles
+        if is_outermost:
+            self._far_steps_floor = max(self._far_steps_left - _FAR_STEPS_PER_QUESTION, 0)
         provisional[key] = ()
         try:
-            answer = provisional[key] = question(self, *about)
-        finally:
-            # An answer from inside a cycle lacks what was still being worked out, so it is not kept.
-            if is_outermost:
-                provisional.clear()
-        if is_outermost or cycles == self._cycles:
+            answer = question(self, *about)
+        except BaseException:
+            provisional.clear()
+            raise
+        self.spend(1 + len(answer) // 4)
+        if cycles == self._cycles or is_outermost:
             self._answers[key] = answer
+            del provisional[key]
+        else:
+            provisional[key] = answer
+        if is_outermost and provisional:
+            # Answers from inside a cycle lack what was still being worked out. A few are worth redoing.
+            self._answers.update(provisional if len(provisional) > _MOST_ANSWERS_REDONE else ())
+            provisional.clear()
         return answer
 
     def values(self, node: Node, frame: Frame | None = None) -> Values:
@@ -72,6 +94,18 @@ class Flow:
             return distinct(forced for each in value.values for forced in self.force(each))
         return (value,)
 
+    def nearby(self, value: Value) -> Values:
+        """`force` without looking into other functions, for when they could hardly change the answer."""
+        return self.ask(Flow._without_crossing, value) if type(value) in (Pending, OneOf) else (value,)
+
+    def _without_crossing(self, value: Value) -> Values:
+        crossed, self._calls_crossed = self._calls_crossed, _FAR
+        far_steps_left = self._far_steps_left
+        try:
+            return self.force(value)
+        finally:
+            self._calls_crossed, self._far_steps_left = crossed, far_steps_left
+
     def lookup(self, container: Value, key: str) -> tuple[members.Found, ...]:
         """What a mapping can hold under a key."""
         return self.ask(members.lookup, container, key)
@@ -83,11 +117,23 @@ class Flow:
     def assigned(self, target: Node, frame: Frame | None) -> Values:
         return self.ask(variables.assigned, target, frame)
 
-    def parameter(self, parameter: Node, frame: Frame | None) -> Values:
-        return parameters.received(self, parameter, frame) or (Unknown(parameter),)
-
     def read(self, place: Place, use: Node) -> Values:
         return variables.read(self, place, use, None)
 
+    def parameter(self, parameter: Node, frame: Frame | None) -> Values:
+        if frame:  # one known call: nothing is searched for
+            return parameters.received(self, parameter, frame) or (Unknown(parameter),)
+        return self._across_call(parameters.received, parameter, frame) or (Unknown(parameter),)
+
     def returned(self, function: Node, frame: Frame | None) -> Values:
-        return self.ask(expressions.returned, function, frame)
+        return self._across_call(expressions.returned, function, frame)
+
+    def _across_call(self, question: Callable[..., Values], node: Node, frame: Frame | None) -> Values:
+        if self._calls_crossed >= (_FAR if self._far_steps_left > self._far_steps_floor else _NEAR):
+            self._cycles += 1  # from nearer by, the same question may get a better answer
+            return (Unknown(node),)
+        self._calls_crossed += 1
+        try:
+            return self.ask(question, node, frame)
+        finally:
+            self._calls_crossed -= 1

@@ -7,7 +7,7 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from spawnlint.apis import APIS, HELPER_READY_MADE, HELPER_WRAPPERS, SYNONYMS, TELLING_NAMES, Api
+from spawnlint.apis import APIS, HELPER_READY_MADE, HELPER_WRAPPERS, MEMBERS, SYNONYMS, TELLING_NAMES, Api
 
 if TYPE_CHECKING:
     from spawnlint.syntax.tree import Tree
@@ -24,11 +24,11 @@ class KnownNames:
         self.ready_made, self.ready_made_api = HELPER_READY_MADE[language]
         self.wrapper_words = {name.rpartition(".")[2] for name in self._wrappers}
         paths = [*self._apis, *self._synonyms]
-        self.modules = {path.partition(".")[0] for path in paths}
-        self._holders = {path.rpartition(".")[0] for path in paths}
-        self.members = frozenset(
-            {"default", "call", "apply", "bind"}.union(*(path.split(".")[1:] for path in paths))
+        self.modules = {path.partition(".")[0] for path in paths} | (
+            {"subprocess32"} if language == "python" else set()
         )
+        self._holders = {path.rpartition(".")[0] for path in paths}
+        self.members = MEMBERS[language]
 
     def api(self, path: str) -> Api | None:
         return self._apis.get(self._synonyms.get(path, path))

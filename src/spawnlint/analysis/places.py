@@ -11,8 +11,8 @@ from spawnlint.analysis.timeline import Timeline
 from spawnlint.analysis.values import Instance
 from spawnlint.syntax import forms
 from spawnlint.syntax.forms import Node
-from spawnlint.syntax.targets import binder_of, last_name, member_of
-from spawnlint.syntax.words import member_after
+from spawnlint.syntax.targets import access_at, binder_of, last_name, member_of
+from spawnlint.syntax.words import may_matter
 
 if TYPE_CHECKING:
     from spawnlint.analysis.flow import Flow
@@ -96,7 +96,7 @@ class Places:
         scope, word, code = self._scope_of(name), last_name(name), self._tree.code
         offsets = self._tree.find(word, scope)
         if self._flow.shortcuts:
-            offsets = [at for at in offsets if may_matter(code, at, at + len(word), members)]
+            offsets = [at for at in offsets if may_matter(code, at, at + len(word.encode()), members)]
         return [node for node in self._names_at(offsets, word) if self._scope_of(node) is scope]
 
     def field(self, owner: Node, key: str) -> Place:
@@ -104,11 +104,10 @@ class Places:
         if (owner, key + ".") not in self._places:
             writes, mentions = [], []
             for node in self._tree.nodes_of(key, owner):
-                if isinstance(form := node.form, forms.Member) or isinstance(
-                    form := node.parent.form, forms.Member
-                ):
-                    access = node if node.form is form else node.parent
-                    if last_name(access) == key and self._is_receiver(form.target, owner):
+                if access := access_at(node, key):
+                    if isinstance(form := access.form, forms.Member) and self._is_receiver(
+                        form.target, owner
+                    ):
                         mentions.append(access)
                         writes += [access] if binder_of(access) else []
                 elif (binder := binder_of(node)) and _defines_member(owner, binder, node):
@@ -156,10 +155,22 @@ class Places:
         if (scope, word) not in self._targets:
             offsets = self._tree.find(word, scope)
             if offsets and self._flow.shortcuts:
-                may_bind, code, size = self._language.may_bind, self._tree.code, len(word.encode())
-                offsets = [at for at in offsets if may_bind(code, at, at + size, not scope.depth)]
+                offsets = self._possible_bindings(offsets, word.encode(), is_of_module=not scope.depth)
             self._targets[scope, word] = [node for node in self._names_at(offsets, word) if binder_of(node)]
         return self._targets[scope, word]
+
+    def _possible_bindings(self, offsets: list[int], word: bytes, is_of_module: bool) -> list[int]:
+        tree, may_bind = self._tree, self._language.may_bind
+        offsets = [at for at in offsets if may_bind(tree.code, at, at + len(word), False)]
+        if (
+            not is_of_module
+            or len(offsets) < 2
+            or (tree.has("global") and self._language.may_be_rebound_inside(tree.code, word))
+        ):
+            return offsets
+        return [
+            at for at in offsets if may_bind(tree.code, at, at + len(word), tree.outline.is_in_definition(at))
+        ]
 
     def _names_at(self, offsets: list[int], word: str) -> list[Node]:
         nodes = [self._tree.at(offset) for offset in offsets]
@@ -167,13 +178,6 @@ class Places:
             for node in nodes:
                 self._tree.doubt(node)
         return [node for node in nodes if isinstance(form := node.form, forms.Name) and form.name == word]
-
-
-def may_matter(code: bytes, start: int, end: int, members: frozenset[str] | None) -> bool:
-    """False where the text shows a word to be a member itself, or to lead to none of `members`."""
-    if code.endswith(b".", 0, start) and not code.endswith(b"...", 0, start):
-        return False
-    return members is None or (member := member_after(code, end)) is None or member in members
 
 
 def class_around(node: Node) -> Node | None:

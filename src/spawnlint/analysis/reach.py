@@ -5,17 +5,23 @@ The steps here only propose where to look. Evaluating each proposal decides.
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from spawnlint.analysis.places import class_around
-from spawnlint.analysis.values import Closure, Instance, Items, Record, Value, unedited
+from spawnlint.analysis.values import Closure, Constant, Instance, Items, Record, Value, unedited
 from spawnlint.syntax import forms
-from spawnlint.syntax.targets import binder_of, call_of, last_name, member_of, parts_of
+from spawnlint.syntax.targets import access_at, binder_of, call_of, last_name, member_of, parts_of
 
 if TYPE_CHECKING:
     from spawnlint.analysis.flow import Flow
     from spawnlint.syntax.forms import Node
+
+_HOLDING_FORMS = (forms.Mapping, forms.Array, forms.Function, forms.Call, forms.Spread)
+# How far objects are followed for the sake of what they hold: in a row, and in all.
+_MOST_STEPS_HELD, _MOST_HOLDERS = 12, 300
+_MOST_MEMBER_USES = 20_000
 
 
 def reach(
@@ -27,32 +33,52 @@ def reach(
     """The expressions that can be a wanted value. `members` are the only ones of it that matter."""
     holders: set[Node] = set()  # the literals and functions that hold or return one
     seen: set[Node] = set()
-    carriers, pending = [], list(seeds)
+    holders_left = _MOST_HOLDERS
+    carriers, pending = [], deque((seed, 0) for seed in seeds)
     while pending:
-        node = pending.pop()
+        node, steps_held = pending.popleft()
         if node in seen:
             continue
         seen.add(node)
+        if steps_held > 1 and (holders_left := holders_left - 1) < 0:
+            continue
         flow.tree.doubt(node)
         is_target = node.form is forms.OTHER and binder_of(node)  # the name of a JavaScript field
-        values = [
-            unedited(value) for value in (flow.assigned(node, None) if is_target else flow.values(node))
-        ]
+        values = [unedited(each) for each in (flow.assigned(node, None) if is_target else flow.values(node))]
         if is_carrier := any(map(is_wanted, values)):
             carriers.append(node)
-        elif not any(
+            holders_left += steps_held > 1
+        elif steps_held > _MOST_STEPS_HELD or not any(
             isinstance(value, Record | Items | Closure) and value.node in holders for value in values
         ):
             continue
+        if is_carrier and call_of(node):
+            continue
+        if is_carrier and all(type(value) is Constant for value in values):
+            pending += ((onward, 1) for onward in _onward_from_name(flow, node))
+            continue
         for onward in _onward(flow, node, members if is_carrier else None):
-            if onward not in holders and isinstance(onward.form, _HOLDING_FORMS):
+            if onward not in holders and isinstance(onward.form, _HOLDING_FORMS) and onward.contains(node):
                 holders.add(onward)
                 seen.discard(onward)
-            pending.append(onward)
+            elif _is_rest_parameter(onward):
+                holders.add(onward)
+            pending.append((onward, 1 if is_carrier else steps_held + 1))
     return carriers
 
 
-_HOLDING_FORMS = (forms.Mapping, forms.Array, forms.Function, forms.Call, forms.Spread)
+def _onward_from_name(flow: Flow, text: Node) -> list[Node]:
+    """The name of a module or a member, in a string, goes by variables to `require` or to brackets."""
+    if binder_of(text):
+        return flow.places.mentions(text) if isinstance(text.form, forms.Name) else []
+    above = text.parent.form
+    if isinstance(above, forms.Assign):
+        return [above.target]
+    return [text.parent] if isinstance(above, forms.Call | forms.Member | forms.Branch) else []
+
+
+def _is_rest_parameter(node: Node) -> bool:
+    return isinstance(node.form, forms.Spread) and isinstance(node.parent.form, forms.Function)
 
 
 def _onward(flow: Flow, node: Node, members: frozenset[str] | None) -> Iterator[Node]:
@@ -81,7 +107,7 @@ def _onward(flow: Flow, node: Node, members: frozenset[str] | None) -> Iterator[
                 yield from (call, *_callback_parameters(call))
         case forms.Mapping(entries=entries):
             yield parent
-            if flow.tree.find("this", parent):
+            if flow.language.name == "javascript" and flow.tree.find("this", parent):
                 keys = [entry.key for entry in entries if entry.value is node and isinstance(entry.key, str)]
                 yield from (use for key in keys for use in member_uses(flow, key))
         case forms.Spread() if isinstance(parent.parent.form, forms.Call):
@@ -97,7 +123,8 @@ def _from_target(flow: Flow, target: Node, binder: Node, members: frozenset[str]
     owner = class_around(binder)
     is_field = owner and (binder.owner is owner.owner or target.start > target.parent.start)
     if isinstance(target.form, forms.Member):
-        yield from member_uses(flow, last_name(target))
+        # What goes into `module.exports` is for other files.
+        yield from member_uses(flow, last_name(target)) if last_name(target) != "exports" else ()
     elif is_field and not parts_of(target):
         yield from member_uses(flow, target.text)
 
@@ -119,17 +146,16 @@ def _callback_parameters(call: Node) -> Iterator[Node]:
         yield from argument.form.parameters[:1] if isinstance(argument.form, forms.Function) else ()
 
 
-def member_uses(flow: Flow, key: str) -> list[Node]:
+def member_uses(flow: Flow, key: str) -> tuple[Node, ...]:
     """Every `something.key` and `something["key"]` in the file."""
-    tree, uses = flow.tree, []
-    for offset in tree.find(key, tree.root):
-        if tree.code[offset - 1] in b".'\"`":
-            uses += [
-                node
-                for node in tree.at(offset).ancestry()[:3]
-                if isinstance(node.form, forms.Member) and last_name(node) == key
-            ][:1]
-    return uses
+    return flow.ask(_member_uses, key)
+
+
+def _member_uses(flow: Flow, key: str) -> tuple[Node, ...]:
+    tree = flow.tree
+    offsets = [offset for offset in tree.find(key, tree.root) if tree.code[offset - 1] in b".'\"`"]
+    accesses = (access_at(tree.at(offset), key) for offset in offsets[:_MOST_MEMBER_USES])
+    return tuple(access for access in accesses if access)
 
 
 def calls_using(flow: Flow, function: Node) -> list[Node]:

@@ -12,6 +12,7 @@ from spawnlint.analysis.values import (
     Items,
     Many,
     OneOf,
+    Pending,
     Splat,
     Text,
     Unknown,
@@ -21,6 +22,7 @@ from spawnlint.analysis.values import (
     is_nothing,
     unedited,
 )
+from spawnlint.syntax import forms
 
 if TYPE_CHECKING:
     from spawnlint.analysis.flow import Flow
@@ -70,9 +72,12 @@ def is_list(flow: Flow, value: Value) -> bool:
 
 def _lists_in(flow: Flow, value: Value) -> Values:
     if type(value) is Text and value.is_sum:
-        return (
-            (value,) if any(is_list(flow, each) for part in value.parts for each in flow.force(part)) else ()
-        )
+        # A literal among the parts settles it, and spares following the others.
+        shapes = [type(part.node.form) for part in value.parts if type(part) is Pending]
+        if forms.Literal in shapes or forms.Template in shapes:
+            return ()
+        parts = (each for part in value.parts for each in flow.force(part))
+        return (value,) if forms.Array in shapes or any(is_list(flow, each) for each in parts) else ()
     return (value,) if type(value) in (Items, Many) else ()
 
 

@@ -55,8 +55,10 @@ def read_name(flow: Flow, node: Node, name: str, frame: Frame | None) -> Values:
         return (External(name),)
     elif path := flow.names.star_imported(name):
         return (External(path),)
-    else:
+    elif name == "exports" or not member_of(node):
         values = with_edits(flow, (Unknown(node),), place, None, node, None)
+    else:
+        values = (Unknown(node),)
     if name in flow.names.telling and any(members.is_injected(v) and not is_moot(v) for v in values):
         return (*values, External(flow.names.telling[name]))
     return values
@@ -88,13 +90,13 @@ def with_edits(
         if (
             type(value) is External
         ):  # finding every use of a module is costly, and nobody passes one as options
-            return not (member_of(use) or call_of(use) or flow.names.leads_to_api(value.path))
+            return not (member_of(use) or flow.names.leads_to_api(value.path))
         return type(value) in (Record, Items, Unknown) or (type(value) is Text and value.is_sum)
 
-    changeable = [value for value in values if can_change(value)]
+    changeable = [] if call_of(use) else [value for value in values if can_change(value)]
     if not changeable:
         return values
-    is_edited = bool(flow.ask(edits.edits_of, place, frame))
+    is_edited = any(flow.ask(edits.may_be_edited, place))
     since = write and site_of(write)
 
     def as_of_use(value: Value) -> Value:

@@ -124,7 +124,7 @@ class Child:
         if self.is_asyncio:
             wait.has_timeout = self._is_under_asyncio_timeout(use.site)
         if use.member == "communicate" and (data := _argument(call, "input", 0)):
-            wait.sends_input = not all(map(is_falsy, self._flow.values(data)))
+            wait.sends_input = not all(map(is_falsy, self._flow.nearby(Pending(data, None))))
         wait.is_asyncio = self.is_asyncio
         return wait
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from spawnlint.analysis import sequences
@@ -16,6 +16,7 @@ from spawnlint.analysis.values import (
     Constant,
     External,
     Many,
+    OneOf,
     Splat,
     Text,
     Value,
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from spawnlint.syntax.forms import Node
 
 _SHELL = r"(?:.*[/\\])?(?:(?:ba|da|z|k|a)?sh)(?:\.exe)?"
+_LATEST_SHELL = 8
 _COMMAND_FLAG = r"-[a-zA-Z]*c[a-zA-Z]*"
 _PLAIN_WORD = r"[\w@%+=:,./^~-]+"
 _RUNNING_PROGRAMS = ("process.execPath", "process.argv.0", "process.argv0", "sys.executable")
@@ -70,23 +72,24 @@ class Command:
     def _shell_texts(self) -> list[Value]:
         if self._uses_shell:
             return [argv[0] for argv in self.argvs if argv and type(argv[0]) is not Splat]
-        if self._flow.shortcuts and not self._flow.ask(_command_flags):
+        if self._flow.shortcuts and not self._flow.ask(_shell_invocations):
             return []
         return [text for argv in self.argvs for text in self._after_command_flag(argv)]
 
-    def _after_command_flag(self, argv: Values) -> Iterator[Value]:
+    def _after_command_flag(self, argv: Values) -> list[Value]:
         def is_word(item: Value, pattern: str) -> bool:
-            words = type(item) is not Splat and constants(self._flow, item)
+            words = type(item) is not Splat and constants(self._flow, OneOf(self._flow.nearby(item)))
             return bool(words) and all(re.fullmatch(pattern, str(word)) for word in words or ())
 
-        for index in range(1, len(argv) - 1):
-            if is_word(argv[index], _COMMAND_FLAG) and type(argv[index + 1]) is not Splat:
-                before = index - 1
-                while before and is_word(argv[before], r"[-+].*|pipefail|errexit"):
-                    before -= 1
-                if is_word(argv[before], _SHELL):
-                    yield argv[index + 1]
-                    return
+        # The shell may come after `sudo`, `env` and their kin, and have options of its own.
+        for start in range(min(len(argv) - 2, _LATEST_SHELL)):
+            if is_word(argv[start], _SHELL):
+                for flag, text in pairwise(argv[start + 1 :]):
+                    if is_word(flag, _COMMAND_FLAG):
+                        return [] if type(text) is Splat else [text]
+                    if not is_word(flag, r"[-+].*|pipefail|errexit"):
+                        break
+        return []
 
     @property
     def interpolation(self) -> Span | None:
@@ -137,7 +140,9 @@ class Command:
         return True
 
 
-def _command_flags(flow: Flow) -> tuple[bytes, ...]:
-    """Without a `"-c"` anywhere, no argument list need be followed to look for `sh -c`."""
-    flag = re.search(rb"-(?<=['\"`]-)[a-zA-Z]*c[a-zA-Z]*['\"`]", flow.tree.code)
+def _shell_invocations(flow: Flow) -> tuple[bytes, ...]:
+    """Without a `"-c"` and a `"sh"` somewhere, no argument list need be followed to look for them."""
+    code = flow.tree.code
+    shell = re.search(rb"sh(?:(?<=[\"'`/]sh)|(?<=[bd]ash)|(?<=[\"'`/][zka]sh))(?:\.exe)?[\"'`]", code)
+    flag = shell and re.search(rb"-(?<=['\"`]-)[a-zA-Z]*c[a-zA-Z]*['\"`]", code)
     return (flag[0],) if flag else ()

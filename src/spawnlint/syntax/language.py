@@ -24,6 +24,9 @@ class Language(Protocol):
     def statement_starts(self, code: bytes) -> list[int]:
         """Offsets at which a top-level statement seems to start."""
 
+    def member_starts(self, code: bytes, start: int, end: int) -> list[int]:
+        """Where the methods of the one class in a part seem to start, if they can be parsed alone."""
+
     def is_whole(self, code: bytes, start: int, end: int) -> bool:
         """Whether top-level code that begins at `start` is between statements at `end`."""
 
@@ -48,8 +51,18 @@ class Language(Protocol):
     def declaring_scope(self, target: Node) -> Node | None:
         """The scope in which a written name is declared by that write, if it is."""
 
-    def may_bind(self, code: bytes, start: int, end: int, at_top_level: bool) -> bool:
-        """False only where the text shows that this word binds no variable (of the module)."""
+    @property
+    def definition_starts(self) -> tuple[bytes, ...]:
+        """How the first line of a top-level function or class begins."""
+
+    def may_bind(self, code: bytes, start: int, end: int, is_in_definition: bool) -> bool:
+        """False only where the text shows that this word binds no variable.
+
+        With `is_in_definition`, the word is inside a function or class and the variable is the module's.
+        """
+
+    def may_be_rebound_inside(self, code: bytes, word: bytes) -> bool:
+        """Whether a function may bind this name of the module in a way that `may_bind` cannot see."""
 
     def is_public(self, function: Node) -> bool:
         """Whether other files are expected to call a function."""

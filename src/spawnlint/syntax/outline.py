@@ -1,8 +1,10 @@
-"""Cutting a file between top-level statements, so that each part can be parsed alone."""
+"""Cutting a file between statements and methods, so that each part can be parsed alone."""
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left, bisect_right
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -10,26 +12,54 @@ if TYPE_CHECKING:
     from spawnlint.syntax.language import Language
 
 _SMALLEST_PART = 200  # bytes; below this a parse costs more to start than to run
+_SMALLEST_CUT_CLASS = 3000
 
 
 class Outline:
     def __init__(self, code: bytes, language: Language) -> None:
         self._code, self._language = code, language
-        self._candidates = language.statement_starts(code)
         self._cuts = [0]
 
     def part_at(self, offset: int) -> Span:
+        """The run of top-level statements that holds an offset."""
         cuts = self._cuts
-        while cuts[-1] <= offset:
-            cuts.append(self._next_cut(cuts[-1]))
-        index = bisect_right(cuts, offset)
+        while cuts[-1] <= offset and cuts[-1] < len(self._code):
+            cuts.append(self._next_cut(cuts[-1], self._statement_starts) or len(self._code))
+        index = min(bisect_right(cuts, offset), len(cuts) - 1)
         return cuts[index - 1], cuts[index]
 
-    def _next_cut(self, start: int) -> int:
+    def method_cuts(self, part: Span) -> list[int]:
+        """Where a part that is one large class can be cut between methods."""
+        candidates = (
+            self._language.member_starts(self._code, *part) if part[1] - part[0] > _SMALLEST_CUT_CLASS else []
+        )
+        cuts, cut = [], part[0]
+        while next_cut := self._next_cut(cut, candidates):
+            cuts.append(cut := next_cut)
+        return cuts
+
+    def is_in_definition(self, offset: int) -> bool:
+        """Whether an offset is on an indented line below the header of a top-level function or class."""
+        index = bisect_right(self._unindented_lines, offset)
+        header = self._unindented_lines[index - 1] if index else 0
+        return (
+            self._code.startswith(self._language.definition_starts, header)
+            and self._code.find(b"\n", header, offset) >= 0
+        )
+
+    @cached_property
+    def _statement_starts(self) -> list[int]:
+        return self._language.statement_starts(self._code)
+
+    @cached_property
+    def _unindented_lines(self) -> list[int]:
+        return [match.end() for match in re.finditer(rb"\n(?=[^\s#)])", self._code)]
+
+    def _next_cut(self, start: int, candidates: list[int]) -> int | None:
         earliest = start + _SMALLEST_PART
-        while (index := bisect_left(self._candidates, earliest)) < len(self._candidates):
-            cut = self._candidates[index]
+        while (index := bisect_left(candidates, earliest)) < len(candidates):
+            cut = candidates[index]
             if self._language.is_whole(self._code, start, cut):
                 return cut
-            earliest = cut + 1 + (cut - start) // 2  # growing steps keep the rescanning linear
-        return len(self._code)
+            earliest = cut + 1 + (cut - start) // 4  # growing steps keep the rescanning linear
+        return None

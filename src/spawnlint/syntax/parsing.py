@@ -14,9 +14,9 @@ if TYPE_CHECKING:
     from spawnlint.syntax.language import Language
 
 
-def parse(parser: Parser, code: bytes, span: Span) -> RawNode:
+def parse(parser: Parser, code: bytes, *spans: Span) -> RawNode:
     # Only byte offsets are read from the tree, so rows and columns need not be right.
-    parser.included_ranges = [Range((0, 0), (1 << 30, 0), *span)]
+    parser.included_ranges = [Range((row, 0), (row + 1, 0), *span) for row, span in enumerate(spans)]
     return parser.parse(code).root_node
 
 

@@ -70,3 +70,15 @@ def member_of(target: Node) -> Node | None:
     """The member access whose target this is."""
     form = target.parent.form
     return target.parent if isinstance(form, forms.Member) and form.target is target else None
+
+
+def access_at(node: Node, key: str) -> Node | None:
+    """The access of member `key` in which a token is the key."""
+    for above in (node, node.parent, node.parent.parent):
+        if (
+            isinstance(form := above.form, forms.Member)
+            and last_name(above) == key
+            and not (node is not above and form.target.contains(node))
+        ):
+            return above
+    return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from typing import TYPE_CHECKING
 
 from spawnlint.source import parseable
@@ -32,12 +33,14 @@ class Tree:
         self._parser = next(language.parsers(source.dialect))
         self._nodes: dict[int, Node] = {}
         self._located: dict[int, Node] = {}
+        self._words_present: dict[str, bool] = {}
         self._parts: dict[Span, RawNode] = {}
-        self._outline: Outline | None = None
+        self._methods: dict[Span, tuple[list[int], Node]] = {}  # of a class that is parsed method by method
+        self.outline = Outline(self.code, language)
         self.root = Node(self, parse(self._parser, b"", (0, 0)), None)
         self.root.start, self.root.end = 0, len(self.code)
-        if not (whole and self._parses_whole()):
-            self._outline = Outline(self.code, language)
+        self._cuts_classes = not whole
+        self._is_cut = not (whole and self._parses_whole())
 
     def node(self, raw: RawNode, parent: Node) -> Node:
         wrappers = self.language.wrappers
@@ -52,18 +55,15 @@ class Tree:
         """The smallest node at an offset."""
         if node := self._located.get(start):
             return node
-        raw: RawNode | None = self.part_at(start)
-        assert raw
-        goal = raw.named_descendant_for_byte_range(start, start + 1) or raw
-        node, nodes, skipped = self.root, self._nodes, self.language.skipped_types
-        # Going down finds every parent in one pass; tree-sitter would start at the top for each.
-        while raw := raw.child_with_descendant(goal) if raw != goal else None:
-            if known := nodes.get(raw.id):
-                node = known
-            elif raw.type not in skipped:
-                node = nodes[raw.id] = Node(self, raw, node)
+        top, parent = self._top_at(start)
+        node = self._descend(top, parent, top.named_descendant_for_byte_range(start, start + 1) or top)
         self._located[start] = node
         return node
+
+    def has(self, word: str) -> bool:
+        if word not in self._words_present:
+            self._words_present[word] = bool(self.find(word, self.root))
+        return self._words_present[word]
 
     def find(self, word: str, within: Node) -> list[int]:
         return self.words.find(word.encode(errors="replace"), within.start, within.end)
@@ -84,24 +84,77 @@ class Tree:
                 self.doubts.add(node.span)
 
     def part_at(self, offset: int) -> RawNode:
-        span = self._outline.part_at(offset) if self._outline else self.root.span
-        if span not in self._parts:
-            raw = parse(self._parser, self.code, span)
-            if raw.has_error:
-                if not self.is_damaged and span != self.root.span and self._parses_whole():
-                    raise BadCut
-                self.is_damaged = True
-                raw = parse_damaged(self.language, self.source.dialect, self.code, span, raw)
-            self._parts[span] = raw
+        """The top-level statements around an offset. A large class may lack some of its methods."""
+        span = self._span_at(offset)
+        if span not in self._parts and not (self._cuts_classes and self._parse_without_methods(span)):
+            self._parse(span)
         return self._parts[span]
 
     def parts(self) -> list[RawNode]:
-        """All of the file, parsed."""
         offset, parts = 0, []
         while offset < len(self.code):
             parts.append(self.part_at(offset))
-            offset = self._outline.part_at(offset)[1] if self._outline else len(self.code)
+            offset = self._span_at(offset)[1]
         return parts
+
+    def _span_at(self, offset: int) -> Span:
+        return self.outline.part_at(offset) if self._is_cut else self.root.span
+
+    def _top_at(self, offset: int) -> tuple[RawNode, Node]:
+        """The root of the parse that covers an offset, and the node that its children belong to."""
+        span = self._span_at(offset)
+        top = self._parts.get(span) or self.part_at(offset)
+        if span in self._methods:
+            cuts, body = self._methods[span]
+            if 0 < (index := bisect_right(cuts, offset)) < len(cuts):
+                method = cuts[index - 1], cuts[index]
+                return self._parts.get(method) or self._parse(method), body
+        return top, self.root
+
+    def _descend(self, raw: RawNode, node: Node, goal: RawNode) -> Node:
+        # Going down finds every parent in one pass; tree-sitter would start at the top for each.
+        nodes, skipped, goal_id, raw_id = self._nodes, self.language.skipped_types, goal.id, raw.id
+        while raw_id != goal_id and (child := raw.child_with_descendant(goal)):
+            raw, raw_id = child, child.id
+            if known := nodes.get(raw_id):
+                node = known
+            elif raw.type not in skipped:
+                node = nodes[raw_id] = Node(self, raw, node)
+        return node
+
+    def _parse(self, span: Span) -> RawNode:
+        raw = parse(self._parser, self.code, span)
+        if raw.has_error:
+            if not self.is_damaged and span != self.root.span and self._parses_whole():
+                raise BadCut
+            self.is_damaged = True
+            raw = parse_damaged(self.language, self.source.dialect, self.code, span, raw)
+        self._parts[span] = raw
+        return raw
+
+    def _parse_without_methods(self, span: Span) -> bool:
+        """Parse a large class with only its last method, leaving the others for when they are needed."""
+        cuts = self.outline.method_cuts(span)
+        if len(cuts) < 2:
+            return False
+        raw = parse(self._parser, self.code, (span[0], cuts[0]), (cuts[-1], span[1]))
+        body = raw.named_descendant_for_byte_range(cuts[0], cuts[-1])
+        if body and body.type == "class_definition":  # nothing stands before the first method
+            body = body.child_by_field_name("body")
+        if raw.has_error or not body or not body.parent or body.parent.child_by_field_name("body") != body:
+            return False
+        last = body.first_named_child_for_byte(cuts[-1])
+        if (
+            body.parent.type != "class_definition"
+            or not last
+            or self.code[cuts[-1] : last.start_byte].strip()
+            or last.start_byte < cuts[-1]
+        ):
+            return False
+        self._parts[span] = raw
+        self._methods[span] = cuts, self._descend(raw, self.root, body)
+        self._methods[span][1].start = min(body.start_byte, cuts[0])
+        return True
 
     def _parses_whole(self) -> bool:
         raw = parse(self._parser, self.code, self.root.span)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from tree_sitter import Language, Parser
@@ -21,12 +21,13 @@ _NOT_CODE = rb"(?s)/(?:%s)|%s|%s" % (_AFTER_SLASH, _STRING, _TEMPLATE)
 _NOT_PUNCTUATION = bytes(set(range(256)) - set(b"(){}[]'\"`"))
 
 # Valid TypeScript that the grammar lacks, and what reads the same to us.
-_GAPS = (
+_GAPS: tuple[tuple[bytes, bytes | Callable[[re.Match[bytes]], bytes]], ...] = (
     (
         rb"(?m)(?<=[\w>\])}])(\s*\n(?:\s*(?:/\*(?:[^*]|\*(?!/))*\*/|//.*))*\s*)[ \t](?=<[A-Z\s]|<const )",
         rb"\1;",
     ),
     (rb"\bawait(?=\s+[\w$.]+<)", b"     "),
+    (rb"""\bimport\(["'][^"'\n]*["']\)(?=(?:\.[A-Z][\w.]*)(?:<|\[\]))""", lambda match: b"_" * len(match[0])),
     (rb"\bexport type(?= \*)", b"export     "),
 )
 
@@ -50,6 +51,10 @@ def parsers(dialect: str) -> Iterator[Parser]:
 
 def statement_starts(code: bytes) -> list[int]:
     return [match.end() for match in _STATEMENT_START.finditer(code)]
+
+
+def member_starts(code: bytes, start: int, end: int) -> list[int]:
+    return []  # a method does not parse without its class
 
 
 @cache

@@ -12,8 +12,11 @@ from spawnlint.syntax.targets import binder_of
 _BLOCKS = frozenset({"statement_block", "switch_body", "for_statement", "for_in_statement", "catch_clause"})
 _NAMED_EXPRESSIONS = ("function_expression", "generator_function", "class")
 _ASSIGNED = re.compile(rb"\s*(?:\|\||\?\?|&&|\+)?=(?![=>])|[^\n=;(]{0,200}[\]}]\s*=(?![=>])")
-_DEFINITION_LINE = re.compile(
-    rb"(?s).*\n(?=[^\s/)])((?:export )?(?:default )?(?:async )?(?:function|class) )?"
+
+definition_starts = tuple(
+    prefix + keyword
+    for prefix in (b"", b"export ")
+    for keyword in (b"function ", b"async function ", b"class ")
 )
 
 
@@ -45,17 +48,17 @@ def declaring_scope(target: Node) -> Node | None:
     return binder if binder.type == "catch_clause" else None
 
 
-def may_bind(code: bytes, start: int, end: int, at_top_level: bool) -> bool:
+def may_bind(code: bytes, start: int, end: int, is_in_definition: bool) -> bool:
     following = code[end : end + 1]
     if following in (b".", b"[") or (code.endswith(b".", 0, start) and not code.endswith(b"...", 0, start)):
         return False
     if following == b"(":
         return code[max(start - 20, 0) : start].rstrip().endswith((b"function", b"*", b"/"))
-    line = code.rfind(b"\n", max(start - 200, 0), start) + 1
-    if not at_top_level or not line or code[line] not in b" \t" or _ASSIGNED.match(code, end):
-        return True
-    header = _DEFINITION_LINE.match(code, max(line - 20_000, 0), line)
-    return not (header and header[1])
+    return not is_in_definition or _ASSIGNED.match(code, end) is not None
+
+
+def may_be_rebound_inside(code: bytes, word: bytes) -> bool:
+    return False
 
 
 def is_public(function: Node) -> bool:

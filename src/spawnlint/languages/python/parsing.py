@@ -10,12 +10,15 @@ import tree_sitter_python
 from tree_sitter import Language, Parser
 
 _STATEMENT_START = re.compile(rb"\n(?=def |class |async def |@|if __name__)")
-_CLOSED_TEXT = re.compile(
-    rb"""(?s)(?:[^'"#]++|#[^\n]*+"""
+_NOT_CODE = (
+    rb"(?s:#[^\n]*+"
     rb'''|"""(?:[^"\\]++|\\.|"(?!""))*+"""|"(?!"")(?:[^"\\\n]++|\\\r?.)*+"'''
-    rb"""|'''(?:[^'\\]++|\\.|'(?!''))*+'''|'(?!'')(?:[^'\\\n]++|\\\r?.)*+')*+"""
+    rb"""|'''(?:[^'\\]++|\\.|'(?!''))*+'''|'(?!'')(?:[^'\\\n]++|\\\r?.)*+')"""
 )
-_STATEMENT_AFTER_DECORATOR = re.compile(rb"\n(?:def|class|async) ")
+_CLOSED_TEXT = re.compile(rb"""(?:[^'"#]++|%s)*+""" % _NOT_CODE)
+_MEMBER_START = re.compile(rb"\n([ \t]++)(?:def |async def |@\w)")
+_UNINDENTED_LINE = re.compile(rb"\n[^\s#]")
+_DEFINITION = re.compile(rb"\n[ \t]*+(?:def|class|async def) ")
 
 
 @cache
@@ -31,12 +34,23 @@ def statement_starts(code: bytes) -> list[int]:
     return [match.end() for match in _STATEMENT_START.finditer(code)]
 
 
+def member_starts(code: bytes, start: int, end: int) -> list[int]:
+    members = [(match.start() + 1, match[1]) for match in _MEMBER_START.finditer(code, start, end)]
+    least = min((indent for _, indent in members), key=len, default=b"")
+    starts = [offset for offset, indent in members if indent == least]
+    if starts and _UNINDENTED_LINE.search(code, starts[0], starts[-1]):
+        bare = re.sub(_NOT_CODE, b"", code[start : starts[-1]])
+        first = _MEMBER_START.search(bare)
+        return [] if not first or _UNINDENTED_LINE.search(bare, first.start()) else starts
+    return starts
+
+
 def is_whole(code: bytes, start: int, end: int) -> bool:
     # `def` and `class` cannot stand inside brackets, so only strings and decorators can run on.
-    decorator = code.rfind(b"\n@", max(start - 1, 0), end)
-    if (decorator >= 0 or code.startswith(b"@", start)) and not _STATEMENT_AFTER_DECORATOR.search(
-        code, max(decorator, start), end
-    ):
+    indent = code[end : end + 40].removesuffix(code[end : end + 40].lstrip())
+    decorator = code.rfind(b"\n" + indent + b"@", max(start - 1, 0), end)
+    has_decorator = decorator >= 0 or (not start and code.startswith(b"@"))
+    if has_decorator and not _DEFINITION.search(code, max(decorator, start), end):
         return False
     return _CLOSED_TEXT.fullmatch(code, start, end) is not None
 

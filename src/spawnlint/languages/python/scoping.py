@@ -14,9 +14,10 @@ _COMPREHENSIONS = (
     "generator_expression",
 )
 _SCOPES = frozenset({"function_definition", "lambda", "class_definition", *_COMPREHENSIONS})
-_BINDING_LINE = re.compile(rb"[ \t]*(?:import|from|global)\b")
-_ASSIGNED = re.compile(rb"[ \t]*(?::[^=\n]+)?=(?!=)")
-_DEFINITION_LINE = re.compile(rb"(?s).*\n(?=[^\s#)\]])(def |class |async def )?")
+_BINDING_WORDS = (b"import ", b"from ")
+_ASSIGNED = re.compile(rb"[ \t]*=(?!=)")
+
+definition_starts = (b"def ", b"class ", b"async def ")
 
 
 def _scopes_above(node: Node) -> Iterator[Node]:
@@ -51,6 +52,8 @@ def _outer_keyword(name: Node, scope: Node) -> str | None:
     """`global_statement` or `nonlocal_statement`, where the scope has one for this name."""
     tree = name.tree
     for keyword in ("global", "nonlocal"):
+        if not tree.has(keyword):
+            continue
         for statement in tree.nodes_of(keyword, scope):
             if (
                 statement.type == f"{keyword}_statement"
@@ -77,18 +80,22 @@ def declaring_scope(target: Node) -> Node | None:
     return None if scope.type == "function_definition" and _outer_keyword(target, scope) else scope
 
 
-def may_bind(code: bytes, start: int, end: int, at_top_level: bool) -> bool:
-    line = code.rfind(b"\n", max(start - 200, 0), start) + 1 or max(start - 200, 0)
+def may_bind(code: bytes, start: int, end: int, is_in_definition: bool) -> bool:
     following = code[end : end + 1]
     if code[start - 1 : start] == b".":
         return False
     if following in (b".", b"(", b"["):
-        return code.endswith((b"import ", b", ") if following == b"." else (b"def ", b"class "), line, start)
-    if not at_top_level or code[line] not in b" \t" or _BINDING_LINE.match(code, line):
+        return code.endswith((b"import ", b", ") if following == b"." else (b"def ", b"class "), 0, start)
+    if not is_in_definition:
         return True
-    is_assigned = not code[line:start].strip() and _ASSIGNED.match(code, end)
-    header = _DEFINITION_LINE.match(code, max(line - 20_000, 0), line)
-    return bool(is_assigned or not (header and header[1]) or b"global " + code[start:end] in code)
+    # Only `global` lets a function bind a name of the module. A plain assignment or import is looked at
+    # all the same, in case the line that seemed to start the definition was inside a string.
+    before = code[max(start - 80, 0) : start].rpartition(b"\n")[2].lstrip()
+    return before.startswith(_BINDING_WORDS) or (not before and _ASSIGNED.match(code, end) is not None)
+
+
+def may_be_rebound_inside(code: bytes, word: bytes) -> bool:
+    return any(word in line for line in re.findall(rb"global (?:\\\r?\n|.)*", code))
 
 
 def is_public(function: Node) -> bool:
