@@ -75,6 +75,19 @@ def test_the_link_and_the_explain_action_open_the_rule(editor):
     assert editor.receive("window/showDocument")["uri"] == link
 
 
+def test_an_editor_that_cannot_open_pages_gets_the_rule_as_a_hover(editor):
+    def hover_on(line):
+        place = {"textDocument": {"uri": plain.uri("a.py")}, "position": {"line": line, "character": 0}}
+        return plain.request("textDocument/hover", place)
+
+    assert not editor.server_capabilities.get("hoverProvider")
+    with Editor(editor.root) as plain:
+        plain.diagnose("a.py", PYTHON_PROGRAM)
+        assert plain.server_capabilities["hoverProvider"]
+        assert hover_on(3)["contents"]["value"] == page(RULES["SPW102"])
+        assert hover_on(0) is None
+
+
 @pytest.mark.parametrize(("encoding", "width"), [("utf-8", 13), ("utf-16", 6), ("utf-32", 5)])
 def test_columns_are_in_the_agreed_unit(tmp_path, encoding, width):
     with Editor(tmp_path, {"general": {"positionEncodings": [encoding]}}) as editor:

@@ -28,13 +28,7 @@ def actions_for(params: lsp.CodeActionParams, checked: Checked, client: Client) 
 
     actions: list[lsp.CodeAction] = []
     if is_wanted(lsp.CodeActionKind.QuickFix.value):
-        first, last = params.range.start.line + 1, params.range.end.line + 1
-        here = [
-            finding
-            for finding in checked.findings
-            if finding.location.line <= last and first <= finding.location.end_line
-            if not finding.location.cell
-        ]
+        here = checked.findings_on(params.range.start.line + 1, params.range.end.line + 1)
         for finding in here[:_MOST_FINDINGS]:
             actions += _quick_fixes(finding, checked, client)
     # Editors run this on save, and a broken configuration may be one that excludes the file.

@@ -60,6 +60,14 @@ class Checked(NamedTuple):
         """The editor counts it as a character, and `source` lacks it."""
         return self.buffer.text.startswith(_BOM)
 
+    def findings_on(self, first_line: int, last_line: int) -> list[Finding]:
+        return [
+            finding
+            for finding in self.findings
+            if finding.location.line <= last_line and first_line <= finding.location.end_line
+            if not finding.location.cell
+        ]
+
 
 def buffer_for(uri: str, version: int | None, language_id: str, text: str, folders: Iterable[str]) -> Buffer:
     tops = [os.path.normpath(path) for folder in folders if (path := to_fs_path(folder))]

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 from lsprotocol import types as lsp
 
 from spawnlint.model import Finding
 from spawnlint.report import printable, with_cell
-from spawnlint.rules import RULES
-from spawnlint.rules.manual import page
 from spawnlint.server.buffers import Checked
 from spawnlint.server.client import Client
 from spawnlint.server.positions import range_of
+from spawnlint.server.rule_pages import rule_link
 
 _SEVERITIES = {"error": lsp.DiagnosticSeverity.Error, "warning": lsp.DiagnosticSeverity.Warning}
 
@@ -29,18 +26,8 @@ def diagnostic_for(finding: Finding, checked: Checked, client: Client) -> lsp.Di
         message=f"{printable(with_cell(finding))}\nhelp: {printable(finding.help)}",
         severity=_SEVERITIES[finding.severity],
         code=finding.code,
-        code_description=lsp.CodeDescription(rule_link(finding.code, client)),
+        code_description=lsp.CodeDescription(rule_link(finding.code, client.pages_folder)),
         source="spawnlint",
         tags=[lsp.DiagnosticTag.Unnecessary] if finding.code == "SPW002" else None,
         related_information=notes or None,
     )
-
-
-def rule_link(code: str, client: Client) -> str:
-    """A local page: it needs no network, and describes the very version that is running."""
-    rule = RULES[code]
-    path = Path(client.pages_folder, f"{rule.code}-{rule.name}.md")
-    if not path.exists():
-        path.parent.mkdir(mode=0o700, exist_ok=True)  # old temporary folders get swept away
-        path.write_text(page(rule), encoding="utf-8")
-    return path.as_uri()

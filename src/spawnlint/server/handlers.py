@@ -2,17 +2,29 @@
 
 from __future__ import annotations
 
+import shutil
+
 from lsprotocol import types as lsp
 
 from spawnlint.server.actions import CREATE_HELPER, EXPLAIN, FIX_ALL, actions_for
-from spawnlint.server.diagnostics import rule_link
 from spawnlint.server.helper_offers import HelperOffers
+from spawnlint.server.rule_pages import hover_for, rule_link
 from spawnlint.server.session import Session
 
 
 def create_server(pages_folder: str) -> Session:
     session = Session(pages_folder)
     helpers = HelperOffers(session.tell)
+
+    def hover(params: lsp.HoverParams) -> lsp.Hover | None:
+        checked, line = session.check(params.text_document.uri), params.position.line + 1
+        return hover_for(checked.findings_on(line, line) if checked else ())
+
+    @session.feature(lsp.INITIALIZE)
+    def initialize(_: lsp.InitializeParams) -> None:
+        # Hovers crowd out those of other servers, so they are for editors that cannot open a page.
+        if not session.client.shows_documents:
+            session.feature(lsp.TEXT_DOCUMENT_HOVER)(hover)
 
     @session.feature(lsp.INITIALIZED)
     def initialized(_: lsp.InitializedParams) -> None:
@@ -21,6 +33,7 @@ def create_server(pages_folder: str) -> Session:
     @session.feature(lsp.SHUTDOWN)
     def shutdown(_: None) -> None:
         session.is_shut_down = True
+        shutil.rmtree(pages_folder, ignore_errors=True)  # some editors kill the server once it has answered
 
     @session.feature(lsp.TEXT_DOCUMENT_DID_OPEN)
     @session.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)
@@ -58,6 +71,6 @@ def create_server(pages_folder: str) -> Session:
 
     @session.command(EXPLAIN)
     def explain(code: str) -> None:
-        session.window_show_document(lsp.ShowDocumentParams(rule_link(code, session.client), take_focus=True))
+        session.window_show_document(lsp.ShowDocumentParams(rule_link(code, pages_folder), take_focus=True))
 
     return session
