@@ -83,9 +83,7 @@ class Package:
         steps = disk.steps(self._folder, path)
         if isinstance(files := self._fields.get("files"), list):
             return self.is_entry_point(path) or _last_word(_strings(files), steps)
-        lines = disk.read(os.path.join(self._folder, ".npmignore")).decode(errors="replace").split("\n")
-        globs = [re.sub(r"^(!?)(?=[^/]+/?$)", r"\1**/", line.strip()) for line in lines if line.strip()]
-        return self.is_entry_point(path) or not _last_word(globs, steps)
+        return self.is_entry_point(path) or not disk.is_ignored(path, [self._folder], ".npmignore")
 
 
 class TypeScriptConfig:

@@ -35,8 +35,9 @@ def place(usage: Usage, configured: str | None) -> str:
         for extension in _extensions(usage):
             helper = helper_path_in(folder, JAVASCRIPT_STEM, extension)
             if not os.path.lexists(helper) and _goes_along(usage, helper):
-                return helper
-    raise HeldBack("the file is built or published without any place where a helper could go")
+                if disk.is_committed_along(helper, usage.path):
+                    return helper
+    raise HeldBack("no helper would be committed, built and published with the file; set `javascript-helper`")
 
 
 def form_at(helper: str, is_imported: bool | None = None) -> str:

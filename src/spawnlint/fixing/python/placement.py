@@ -39,6 +39,8 @@ def place(usage: Usage, configured: str | None) -> Placement:
         raise HeldBack(reason)
     else:
         placement = _in_imported_package(usage) or _in_own_package(usage) or _beside(usage)
+        if not os.path.exists(placement.path) and not disk.is_committed_along(placement.path, usage.path):
+            raise HeldBack("git would ignore the helper; set `python-helper`")
     if not _is_importable(placement.module):
         raise HeldBack("the helper's path is not a module name")
     return placement
