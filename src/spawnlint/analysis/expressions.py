@@ -174,7 +174,7 @@ def _percent(flow: Flow, node: Node, template: Pending, arguments: Pending) -> V
     def argument(which: int | str) -> Value:
         if isinstance(which, str):
             return OneOf(tuple(found.value for found in flow.lookup(arguments, which)))
-        given = flow.force(arguments)
+        given = map(unedited, flow.force(arguments))
         return OneOf(
             tuple(
                 sequences.item(sequences.expand(flow, each.items)[0], which, node)

@@ -134,6 +134,8 @@ def _method(
     match behaviour, arguments.positional:
         case "same", _:
             return flow.force(receiver)
+        case "filter", [Pending(node=test), *_]:
+            return (Unknown(node),) if flow.tree.find("input", test) else flow.force(receiver)
         case "get" | "pop" | "setdefault", [key, *default]:
             return _member_or(flow, receiver, key, default or [Constant(None)], node, frame)
         case "bind", [_, *given]:
@@ -160,7 +162,7 @@ def _member_or(
     flow: Flow, container: Value, key: Value, default: list[Value], node: Node, frame: Frame | None
 ) -> Values:
     values = members.member(flow, flow.force(container), key, node, frame)
-    may_be_missing = any(value is ABSENT or type(value) is Unknown for value in values)
+    may_be_missing = any(value is ABSENT or type(unedited(value)) is Unknown for value in values)
     if default and may_be_missing:
         return distinct((*(value for value in values if value is not ABSENT), *flow.force(default[0])))
     return values

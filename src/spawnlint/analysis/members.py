@@ -50,7 +50,7 @@ class Found:
 MISSING = Found(ABSENT)
 _UNSEEN = Found(Unknown(None))
 _MOOT = Found(Unknown(None, is_moot=True))
-_NUMERIC_MEMBERS = frozenset({"pid", "ppid", "length", "returncode"})
+_NUMERIC_MEMBERS = frozenset({"pid", "ppid", "port", "length", "returncode"})
 
 
 def lookup(flow: Flow, container: Value, key: str) -> tuple[Found, ...]:
@@ -97,23 +97,19 @@ def _search(flow: Flow, fields: Sequence[Field], key: str, found: list[Found]) -
 
 
 def _search_edited(flow: Flow, value: Edited, key: str) -> list[Found]:
+    def overrides(edit: edits.Edit) -> bool:
+        return not edit.is_weak and _search(flow, edit.fields, key, [])
+
     found: list[Found] = []
-    is_settled = False
-
-    def is_final(edit: edits.Edit) -> bool:
-        nonlocal is_settled
-        overrides = not edit.is_weak and _search(flow, edit.fields, key, [])
-        is_settled = is_settled or overrides
-        return overrides
-
-    for edit in edits.timeline(flow, value, key).before(value.use, is_final, value.since):
+    latest, is_settled = edits.timeline(flow, value, key).latest(value.use, overrides, value.since)
+    for edit in latest:
         _search(flow, edit.fields, key, found)
     return found if is_settled else [*found, *flow.lookup(value.base, key)]
 
 
 def _pairs(flow: Flow, container: Items, items: Sequence[Value]) -> Iterator[Field]:
     for item in items:
-        for pair in flow.force(item):
+        for pair in map(unedited, flow.force(item)):
             if type(pair) is Items and len(pair.items) == 2:
                 yield Field(pair.items[0], pair.items[1], pair.node.span)
             else:
@@ -126,10 +122,14 @@ def member(flow: Flow, containers: Values, key: str | Value, use: Node, frame: F
         return distinct(value for container in containers for value in _any_member(flow, container, use))
     values: list[Value] = []
     for name in keys:
+        could_be_node = name in flow.names.telling and _could_be_node(containers)
         for container in containers:
-            values += _member(flow, container, name, use, frame)
-        if isinstance(name, str) and name in flow.names.telling and _could_be_node(containers):
-            values.append(External(flow.names.telling[name]))
+            held = _member(flow, container, name, use, frame)
+            values += held
+            if name in flow.names.telling and type(unedited(container)) is Record:
+                could_be_node = could_be_node or any(is_injected(each) and not is_moot(each) for each in held)
+        if could_be_node:
+            values.append(External(flow.names.telling[str(name)]))
     return distinct(values)
 
 
@@ -176,6 +176,8 @@ def _member(flow: Flow, container: Value, key: object, use: Node, frame: Frame |
 def _external_member(flow: Flow, container: External, key: str) -> Value:
     if key == "default" and not container.call:
         return container
+    if container.path == "sys.modules":
+        return External(flow.language.module_path(key))
     if container.path == "globalThis" and key in flow.language.builtins:
         return External(key)
     return External(flow.language.module_path(f"{container.path}.{key}"), container.call)
@@ -183,7 +185,7 @@ def _external_member(flow: Flow, container: External, key: str) -> Value:
 
 def _any_member(flow: Flow, container: Value, use: Node) -> Values:
     base = unedited(container)
-    if type(base) is Record and all(field.key is not None for field in base.fields) and base is container:
+    if type(base) is Record and all(field.key is not None for field in base.fields):
         return flow.force(OneOf(tuple(field.value for field in base.fields if field.value))) or (
             Unknown(use),
         )

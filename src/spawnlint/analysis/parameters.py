@@ -25,6 +25,7 @@ from spawnlint.analysis.values import (
     Value,
     Values,
     distinct,
+    unedited,
 )
 from spawnlint.syntax import forms
 from spawnlint.syntax.targets import call_of, last_name
@@ -55,7 +56,13 @@ def received(flow: Flow, parameter: Node, frame: Frame | None) -> Values:
     for callers in flow.ask(callers_of, function):
         for _, arguments in callers.calls:
             values += _bound(flow, function, parameter, arguments)
-        values.append(Unknown(parameter, is_moot=callers.are_all))
+        unseen = Unknown(parameter, is_moot=callers.are_all)
+        is_keywords = isinstance(parameter.form, forms.Spread) and parameter.form.of_keywords
+        values += (
+            _bound(flow, function, parameter, Arguments((), [Field(None, unseen)]))
+            if is_keywords
+            else [unseen]
+        )
     return distinct(values)
 
 
@@ -103,7 +110,7 @@ def _bound(flow: Flow, function: Node, parameter: Node, arguments: Arguments) ->
             yield sequences.rest(items, index, parameter) if index else Items(parameter, items)
             continue
         value = ABSENT if is_by_name_only else sequences.item(items, index, parameter)
-        if arguments.keywords and (value is ABSENT or type(value) is Unknown):
+        if arguments.keywords and (value is ABSENT or type(unedited(value)) is Unknown):
             found = flow.lookup(Record(parameter, arguments.keywords), _name_of(parameter))
             value = OneOf(tuple(each.value if each.value is not ABSENT else value for each in found))
         yield from flow.force(value)
@@ -152,6 +159,8 @@ def _of(flow: Flow, call: Node) -> tuple[Invocation, ...]:
 
 def _stays_here(carrier: Node) -> bool:
     above = carrier.parent.form
+    if isinstance(carrier.form, forms.Assign) and carrier.parent.form is forms.OTHER:
+        return True
     if isinstance(above, forms.Assign):
         return isinstance(above.target.form, forms.Name)
     is_definition = isinstance(carrier.form, forms.Function) or isinstance(above, forms.Function)

@@ -47,7 +47,7 @@ class Place:
         """The writes whose value `use` can see."""
         if len(self.writes) == 1:
             return self.writes
-        return self._timeline.before(use, lambda _: True) or self._hoisted
+        return self._timeline.latest(use, lambda _: True)[0] or self._hoisted
 
     @cached_property
     def readers(self) -> dict[Node, list[Node]]:
@@ -91,6 +91,10 @@ class Places:
             self._places[scope, word] = Place(self._flow, home, writes, lambda: self.mentions(name))
         return self._places[scope, word]
 
+    def module_writes(self, word: str) -> list[Node]:
+        root = self._tree.root
+        return [node for node in self._targets_in(root, word) if self._scope_of(node) is root]
+
     def mentions(self, name: Node, members: frozenset[str] | None = None) -> list[Node]:
         """Every use of a variable. With `members`, those that pick another member may be left out."""
         scope, word, code = self._scope_of(name), last_name(name), self._tree.code
@@ -110,7 +114,11 @@ class Places:
                     ):
                         mentions.append(access)
                         writes += [access] if binder_of(access) else []
-                elif (binder := binder_of(node)) and _defines_member(owner, binder, node):
+                elif (
+                    node.end - node.start == len(key.encode())
+                    and (binder := binder_of(node))
+                    and _defines_member(owner, binder, node)
+                ):
                     writes.append(node)
             self._places[owner, key + "."] = Place(self._flow, None, writes, lambda: mentions)
         return self._places[owner, key + "."]
@@ -138,8 +146,17 @@ class Places:
             # A declaration needs no search, and the search below relies on that to end.
             scope = self._language.declaring_scope(name) if binder_of(name) else None
             scopes = () if scope else self._language.scopes_around(name)
-            self._scopes[name] = scope or next(each for each in scopes if self._declares(each, word))
+            self._scopes[name] = scope or next(each for each in scopes if self._provides(each, word, name))
         return self._scopes[name]
+
+    def _provides(self, scope: Node, word: str, name: Node) -> bool:
+        if scope.type != "class_definition":
+            return self._declares(scope, word)
+        # Until a Python class body has bound a name, it sees the one outside.
+        bound = (
+            node for node in self._targets_in(scope, word) if self._language.declaring_scope(node) is scope
+        )
+        return any(site_of(node).end <= name.start for node in bound)
 
     def _declares(self, scope: Node, word: str) -> bool:
         if not scope.depth:

@@ -57,7 +57,7 @@ def _stretches(flow: Flow, spread: Value) -> tuple[Values, ...]:
         elif type(value) is Text and is_list(flow, value):
             lists += expand(flow, [Splat(part) for part in value.parts])
         elif type(value) is Edited:
-            added = edits.timeline(flow, value, None).before(value.use, lambda _: False, value.since)
+            added = edits.timeline(flow, value, None).latest(value.use, lambda _: False, value.since)[0]
             lists += expand(
                 flow, [Splat(value.base), *(item for edit in reversed(added) for item in edit.items)]
             )

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from itertools import count
 from typing import TYPE_CHECKING
 
-from spawnlint.analysis.values import NUMBER, Constant, Text, Value, is_moot
+from spawnlint.analysis.values import NUMBER, Constant, Text, Value, is_moot, unedited
 
 if TYPE_CHECKING:
     from spawnlint.analysis.flow import Flow
@@ -23,7 +23,7 @@ def constants(flow: Flow, value: Value) -> tuple[object, ...] | None:
         each
         for forced in flow.force(value)
         if not is_moot(forced)
-        for each in flow.ask(_fold, forced) or (forced,)
+        for each in flow.ask(_fold, unedited(forced)) or (forced,)
     ]
     if folded and all(type(each) is Constant for each in folded):
         return tuple(dict.fromkeys(each.value for each in folded if type(each) is Constant))

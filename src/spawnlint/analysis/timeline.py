@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from spawnlint.syntax import forms
-from spawnlint.syntax.control import always_precedes, can_precede, loops_around
+from spawnlint.syntax.control import can_precede, completes_cover, loops_around
 from spawnlint.syntax.targets import call_of
 
 if TYPE_CHECKING:
@@ -25,15 +25,17 @@ class Timeline(Generic[Event]):
         for site, event in sorted(events, key=_end):
             self._by_owner[site.owner].append((site, event))
 
-    def before(self, use: Node, is_final: Callable[[Event], bool], since: Node | None = None) -> list[Event]:
+    def latest(
+        self, use: Node, is_final: Callable[[Event], bool], since: Node | None = None
+    ) -> tuple[list[Event], bool]:
         """The events that can come before `use` and after `since`, latest first.
 
-        An event that is sure to have run, and `is_final`, hides those before it.
+        Once every path has passed an event that `is_final`, earlier ones are hidden and the flag is true.
         """
         home = self._home
         events, is_settled = self._within(use.owner, use, is_final, since)
         if is_settled and use.owner is not home:
-            return events
+            return events, True
         # Other functions can run at any time.
         elsewhere = [
             event
@@ -43,18 +45,22 @@ class Timeline(Generic[Event]):
         ]
         self._flow.spend(len(elsewhere) // 8)
         if home and use.owner is not home and home in self._by_owner:
-            for moment in self._moments(use, home):
-                events += self._within(home, moment, is_final, since)[0]
-        return list(dict.fromkeys(events + elsewhere if use.owner is not home else elsewhere + events))
+            at_moments = [self._within(home, moment, is_final, since) for moment in self._moments(use, home)]
+            events += (event for earlier, _ in at_moments for event in earlier)
+            is_settled = all(settled for _, settled in at_moments)
+        return list(
+            dict.fromkeys(events + elsewhere if use.owner is not home else elsewhere + events)
+        ), is_settled
 
     def _within(
         self, owner: Node, use: Node, is_final: Callable[[Event], bool], since: Node | None
     ) -> tuple[list[Event], bool]:
-        """`before` for the events of one function. A `use` that is `owner` stands for its end."""
+        """`latest` for the events of one function. A `use` that is `owner` stands for its end."""
         sited = self._by_owner.get(owner, [])
         floor = since if since and since.owner is owner and since.end <= use.end else None
         count = len(sited) if use is owner else bisect_right(sited, use.start, key=_end)
         events, is_settled, index = [], False, count
+        covered: set[Node] = set()
         while index and not is_settled:
             index -= 1
             site, event = sited[index]
@@ -62,7 +68,7 @@ class Timeline(Generic[Event]):
                 break
             if use is owner or can_precede(site, use):
                 events.append(event)
-                if is_settled := always_precedes(site, use) and is_final(event):
+                if is_settled := is_final(event) and completes_cover(site, use, covered):
                     floor = site
         self._flow.spend(count - index)
         if use is not owner and count < len(sited):

@@ -11,7 +11,7 @@ from spawnlint.syntax.targets import binder_of, call_of, last_name, member_of
 
 if TYPE_CHECKING:
     from spawnlint.analysis.flow import Flow
-    from spawnlint.facts.child import Child
+    from spawnlint.facts.child import Child, Listener
     from spawnlint.model import Span
     from spawnlint.syntax.forms import Node
 
@@ -69,23 +69,43 @@ def early_outputs(flow: Flow, child: Child) -> Iterator[EarlyOutput]:
         for function in child.functions_of(each)
         for name in _collectors(flow, function)
     ]
+    is_drained_too = any(each.event in ("close", "end") for each in child.listeners)
     for listener in exits:
         functions = child.functions_of(listener)
+        awaited = None if is_drained_too else _awaited(listener)
         reads = [
             read
             for name in collected
             for read in flow.places.variable(name).reads
-            for function in functions
-            if read.owner is function and not _is_after_await(read)
+            if (read.owner in functions and not _has_await_between(read.owner.start, read))
+            or (awaited and _comes_straight_after(awaited, read))
         ]
         if reads:
-            event = listener.use.arguments[0]
+            event = listener.use.arguments[listener.use.kind == "passed"]
             name_span = (event.start + 1, event.end - 1) if event.text[1:-1] == "exit" else None
             yield EarlyOutput(listener.span, listener.head, name_span, reads[0].span)
 
 
-def _is_after_await(node: Node) -> bool:
-    return any(offset < node.start for offset in node.tree.find("await", node.owner))
+def _awaited(listener: Listener) -> Node | None:
+    """`await once(child, "exit")`, or the `await new Promise(…)` that holds the listener."""
+    waited_for = listener.site.owner.parent if listener.callback else listener.site
+    is_promise = isinstance(form := waited_for.form, forms.Call) and last_name(form.callee) in (
+        "Promise",
+        "once",
+    )
+    return waited_for.parent if is_promise and waited_for.parent.type == "await_expression" else None
+
+
+def _comes_straight_after(awaited: Node, read: Node) -> bool:
+    return (
+        read.owner is awaited.owner
+        and awaited.end <= read.start
+        and not _has_await_between(awaited.end, read)
+    )
+
+
+def _has_await_between(start: int, node: Node) -> bool:
+    return bool(node.tree.words.find(b"await", start, node.start))
 
 
 def _collectors(flow: Flow, function: Node) -> Iterator[Node]:

@@ -9,7 +9,7 @@ from spawnlint.analysis.texts import constants
 from spawnlint.analysis.values import Closure, Pending, is_falsy, is_nothing
 from spawnlint.facts.uses import Use, callee_paths, uses_of
 from spawnlint.syntax import forms
-from spawnlint.syntax.control import can_follow, jump_ending, loops_around
+from spawnlint.syntax.control import can_follow, completes_cover, jump_ending, loops_around
 from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
@@ -35,7 +35,11 @@ class Event:
     def can_follow(self, earlier: Event) -> bool:
         return self.use is not earlier.use and can_follow(self.site, earlier.site)
 
-    def surely_follows(self, earlier: Event) -> bool:
+    def always_precedes(self, later: Event) -> bool:
+        is_earlier = self.site.owner is later.site.owner and self.site.end <= later.site.start
+        return is_earlier and completes_cover(self.site, later.site, set())
+
+    def comes_after(self, earlier: Event) -> bool:
         """It comes later in the same function, on some path."""
         is_later = self.site.owner is earlier.site.owner and earlier.site.end <= self.site.start
         return is_later and can_follow(self.site, earlier.site)
@@ -68,7 +72,7 @@ class Wait(Event):
             return event.use is not self.use
         for guard in self._guards():
             form = guard.form
-            clauses = [*form.handlers, form.final] if isinstance(form, forms.Try) else []
+            clauses = [*_timeout_handlers(form), form.final] if isinstance(form, forms.Try) else []
             if any(clause and clause.contains(event.site) for clause in clauses):
                 return True
             if event.site.start >= guard.end and not _leaves(guard) and can_follow(event.site, guard):
@@ -238,11 +242,19 @@ def _is_guarded(node: Node) -> bool:
     return isinstance(form, forms.Try) and node is not form.final
 
 
+def _timeout_handlers(statement: forms.Try) -> list[Node]:
+    def catches(handler: Node) -> bool:
+        caught = getattr(handler.form, "caught", None)
+        return not caught or any(word in caught.text for word in ("Timeout", "Exception", "SubprocessError"))
+
+    return list(filter(catches, statement.handlers))
+
+
 def _leaves(guard: Node) -> bool:
     """Whether the code after a guard is skipped on a timeout."""
     form = guard.form
     return isinstance(form, forms.Try) and all(
-        jump_ending(each) in ("return", "raise") for each in form.handlers
+        jump_ending(each) in ("return", "raise") for each in _timeout_handlers(form)
     )
 
 

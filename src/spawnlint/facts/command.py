@@ -14,7 +14,6 @@ from spawnlint.analysis.values import (
     NUMBER,
     QUOTED,
     Constant,
-    External,
     Many,
     OneOf,
     Splat,
@@ -37,7 +36,10 @@ _SHELL = r"(?:.*[/\\])?(?:(?:ba|da|z|k|a)?sh)(?:\.exe)?"
 _LATEST_SHELL = 8
 _COMMAND_FLAG = r"-[a-zA-Z]*c[a-zA-Z]*"
 _PLAIN_WORD = r"[\w@%+=:,./^~-]+"
-_RUNNING_PROGRAMS = ("process.execPath", "process.argv.0", "process.argv0", "sys.executable")
+_NEVER_MISSING = (
+    *("process.execPath", "process.argv.0", "process.argv0"),
+    *("sh", "/bin/sh", "cmd", "cmd.exe", "process.env.comspec", "process.env.ComSpec"),
+)
 
 
 class Command:
@@ -51,7 +53,10 @@ class Command:
         for signature in self._signatures:
             for value in flow.force(signature.command):
                 if not is_moot(value):
-                    first = Splat(value) if sequences.is_list(flow, value) else value
+                    is_list = sequences.is_list(flow, value)
+                    if is_list and flow.language.name == "javascript":
+                        continue  # meant for another call, by a function that takes either
+                    first = Splat(value) if is_list else value
                     argvs += sequences.expand(flow, [first, Splat(signature.argument_list)])
         return argvs
 
@@ -62,10 +67,11 @@ class Command:
         return [words[0] for text in texts if (words := text.split())]
 
     @property
-    def is_this_interpreter(self) -> bool:
-        values = [value for argv in self.argvs if argv for value in self._flow.force(argv[0])]
+    def is_never_missing(self) -> bool:
+        """The program is this interpreter, or the system's shell."""
+        values = [value for argv in self.argvs if argv for value in map(unedited, self._flow.force(argv[0]))]
         return bool(values) and all(
-            type(value) is External and value.path in _RUNNING_PROGRAMS for value in values
+            getattr(value, "path", getattr(value, "value", None)) in _NEVER_MISSING for value in values
         )
 
     @cached_property
@@ -121,13 +127,25 @@ class Command:
     @property
     def has_unquoted_arguments(self) -> bool:
         """JavaScript: a shell would split or expand something in the argument list."""
-        return any(not self._is_plain(item) for argv in self.argvs for item in argv[1:])
+        return any(
+            not self._is_plain(item)
+            for argv in self.argvs
+            if not self._is_split_line(argv)
+            for item in argv[1:]
+        )
+
+    def _is_split_line(self, argv: Values) -> bool:
+        """Program and arguments are the words of one command line, which the shell gets back as it was."""
+        rest = argv[-1].value if len(argv) == 2 and type(argv[-1]) is Splat else None
+        return type(rest) is Many and any(
+            unedited(value) is rest.element for value in self._flow.force(argv[0])
+        )
 
     def _is_plain(self, item: Value, depth: int = 0) -> bool:
         if type(item) is Splat:
             listed = item.value
             return is_moot(listed) or (type(listed) is Many and self._is_plain(listed.element, depth))
-        for value in self._flow.force(item):
+        for value in map(unedited, self._flow.force(item)):
             if type(value) is Text:
                 parts = [part for part in value.parts if not (type(part) is Constant and part.value == "")]
                 is_plain = depth < 3 and all(self._is_plain(part, depth + 1) for part in parts)

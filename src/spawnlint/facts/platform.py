@@ -6,7 +6,6 @@ import os
 import re
 from typing import TYPE_CHECKING
 
-from spawnlint.analysis.values import Unknown, unedited
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import conditions_of, implied_by
 from spawnlint.syntax.targets import last_name
@@ -42,10 +41,9 @@ def _means_windows(flow: Flow, test: Node, holds: bool, depth: int = 0) -> bool:
             re.search(_WINDOWS_STRING, test.text) if holds else re.search("""["']posix["']""", test.text)
         )
     if isinstance(form, forms.Name) and depth < 3:
-        sources = [
-            value.node for value in map(unedited, flow.values(test)) if type(value) is Unknown and value.node
-        ]
-        implied = [each for source in sources if source is not test for each in implied_by(source, holds)]
+        writes = [write.parent.form for write in flow.places.variable(test).writes]
+        sources = [write.value for write in writes if isinstance(write, forms.Assign) and write.value]
+        implied = [each for source in sources[:1] for each in implied_by(source, holds)]
         if any(_means_windows(flow, *each, depth + 1) for each in implied):
             return True
     name = last_name(form.callee if isinstance(form, forms.Call) else test)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from spawnlint.analysis import sequences
@@ -18,6 +19,7 @@ from spawnlint.analysis.values import (
     unedited,
 )
 from spawnlint.syntax import forms
+from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
     from spawnlint.analysis.flow import Flow
@@ -28,6 +30,9 @@ HOLE = "\ufffc"  # in a sketch, stands for what is only known at run time
 _LONGEST_SKETCH = 500  # parts
 _OUTSIDE_INPUT = ("sys.argv", "os.environ", "process.argv", "process.env")
 _QUOTED_OR_ESCAPED = r"""(?s)'[^']*'|"(?:[^"\\]|\\.)*"|\\.|\d*[<>]&|&>|>\|"""
+_COMMAND_NAME = r"(?i)(?:cmd|commands?|exec|install|script)\b"
+_COMMAND_PART_NAME = r"(?i)(?:cmd|command|flags?)\b"
+_PID_NAME = r"(?:(?:^|_)(?i:p?pid|pgid)|Pid|PID|(?i:process_?id))$"
 _SHELL_BUILTIN = r"\s*(?:(?:cd|export|ulimit|umask|set|unset|trap)\b|#|\w+=\S*\s*$|$)"
 
 
@@ -60,11 +65,15 @@ def has_several_parts(text: str) -> bool:
 
 
 def interpolation_in(flow: Flow, text: Value, call: Node) -> Span | None:
-    """The first run-time value that is joined to other text. A whole command from elsewhere is not."""
+    """The first run-time value that is joined to other text.
+
+    A command from elsewhere is shell text on purpose, be it the whole or, by its name, the start.
+    """
     seen: set[tuple[Value, bool]] = set()
-    pending: list[tuple[Value, bool, Node]] = [(text, False, call)]
+    pending: list[tuple[Value, bool, bool, Node]] = [(text, False, True, call)]
+    extends_command = False
     while pending:
-        item, is_joined, written = pending.pop()
+        item, is_joined, is_first, written = pending.pop()
         written = item.node if type(item) is Pending else written
         for value in map(unedited, flow.force(item)):
             if (value, is_joined) in seen:
@@ -73,12 +82,42 @@ def interpolation_in(flow: Flow, text: Value, call: Node) -> Span | None:
             flow.spend(1)
             if type(value) is Text and not _is_arithmetic(flow, value):
                 parts = [part for part in value.parts if not (type(part) is Constant and part.value == "")]
-                pending += [(part, is_joined or len(parts) > 1, written) for part in reversed(parts)]
+                starts = is_first and _is_word_boundary(flow, parts[1:2])
+                pending += reversed(
+                    [
+                        (part, is_joined or len(parts) > 1, starts and not index, written)
+                        for index, part in enumerate(parts)
+                    ]
+                )
             elif is_joined and sequences.is_list(flow, value):
-                pending += [(each, True, written) for each in sequences.elements(flow, value, written)]
+                pending += [(each, True, False, written) for each in sequences.elements(flow, value, written)]
             elif is_joined and _is_from_outside(value):
-                return written.span
+                names = " ".join(_names(written, getattr(value, "node", None), getattr(value, "call", None)))
+                if is_first and re.search(_COMMAND_NAME, names):
+                    extends_command = True
+                elif re.search(_PID_NAME, last_name(written)):
+                    continue
+                elif not (extends_command and re.search(_COMMAND_PART_NAME, names)):
+                    return written.span
     return None
+
+
+def _is_word_boundary(flow: Flow, parts: list[Value]) -> bool:
+    return all(_sketch(flow, part)[:1] in " ;" for part in parts)
+
+
+def _names(*nodes: Node | None) -> Iterator[str]:
+    for node in nodes:
+        node = node.form.value if node and isinstance(node.form, forms.Spread) else node
+        while node and isinstance(form := node.form, forms.Call | forms.Member | forms.Operation):
+            yield last_name(node)
+            inner = (
+                form.operands[:1]
+                if isinstance(form, forms.Operation)
+                else [form.callee if isinstance(form, forms.Call) else form.target]
+            )
+            node = inner[0] if inner else None
+        yield last_name(node) if node else ""
 
 
 def _is_arithmetic(flow: Flow, text: Text) -> bool:

@@ -208,8 +208,16 @@ def kill_without_reap(call: SpawnCall) -> Iterator[Problem]:
         return
     for kill in child.kills:
         reapers = [*child.waits, *(event for event in child.possible_kills if event.name == "pid")]
-        is_last = not any(other.surely_follows(kill) for other in child.kills)
-        if kill.name != "send_signal" and is_last and not any(event.can_follow(kill) for event in reapers):
+        is_last = not any(other.comes_after(kill) for other in child.kills)
+        is_reaped = any(
+            w.name != "poll" and not w.has_timeout and w.always_precedes(kill) for w in child.waits
+        )
+        if (
+            kill.name != "send_signal"
+            and is_last
+            and not is_reaped
+            and not any(event.can_follow(kill) for event in reapers)
+        ):
             message = f"nothing waits after `{kill.name}()`, so the child lingers, at last as a zombie"
             yield Problem(kill.span, message, "call `wait()` after it" + _OR_RUN_BOUNDED, mark=kill.head)
 

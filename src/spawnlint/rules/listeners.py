@@ -99,7 +99,7 @@ def unhandled_spawn_error(call: SpawnCall) -> Iterator[Problem]:
     ```
     """
     child = call.own_child if call.api.name == "spawn" else None
-    if child and not child.handles_error and not call.uses_shell and not call.command.is_this_interpreter:
+    if child and not child.handles_error and not call.uses_shell and not call.command.is_never_missing:
         message = "`spawn` has no `error` listener, so a missing program crashes this process"
         yield Problem(
             call.span,

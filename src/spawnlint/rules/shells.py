@@ -16,7 +16,7 @@ def shell_interpolation(call: SpawnCall) -> Iterator[Problem]:
 
     The shell splits it at spaces and runs whatever follows a `;` or stands in `$(…)`. Quotation marks
     around it do not help, and nor does `JSON.stringify`. The text after `sh -c` counts too. Constants,
-    numbers, values from a quoting function, and a whole command that comes from elsewhere are not
+    numbers, values from a quoting function, and a command that comes from elsewhere are not
     reported.
 
     Wrong:

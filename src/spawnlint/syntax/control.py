@@ -38,16 +38,32 @@ def _is_optional(node: Node) -> bool:
     return False
 
 
-def always_precedes(first: Node, second: Node) -> bool:
-    """Whether `first`, which is written earlier, has run whenever `second` does."""
+def completes_cover(first: Node, second: Node, covered: set[Node]) -> bool:
+    """Whether every path to `second` passes `first`, which is written earlier, or an arm in `covered`.
+
+    The arms that `first` is sure to run in are added to `covered`.
+    """
     ancestor, way, side = _fork(first, second)
-    if not way:
-        return True
+    for node in way[:-1]:
+        if _is_optional(node):
+            covered.add(node)
+            arms = _complete_arms(node.parent)
+            if node not in arms or not all(arm in covered or jump_ending(arm) for arm in arms):
+                return False
     if isinstance(form := ancestor.form, Try):
-        return side not in form.handlers and side is not form.final and not any(map(_is_optional, way[:-1]))
-    if isinstance(form, Branch) and way[-1] is not form.test:
-        return False
-    return not any(map(_is_optional, way[:-1]))
+        return not way or (side not in form.handlers and side is not form.final)
+    return not (way and isinstance(form, Branch) and way[-1] is not form.test)
+
+
+def _complete_arms(node: Node) -> list[Node]:
+    """The arms of a statement if one of them is sure to run."""
+    match node.form:
+        case Branch(test=Node(), arms=arms):
+            has_else = len(arms) > 1 and arms[-1].type != "elif_clause"
+            return arms if has_else or node.type == "elif_clause" else []
+        case Try(body=body, handlers=handlers):
+            return [body, *handlers]
+    return []
 
 
 def can_precede(first: Node, second: Node) -> bool:

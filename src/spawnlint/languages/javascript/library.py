@@ -18,6 +18,7 @@ functions = {
     **dict.fromkeys(("Object.assign", "util._extend", "lodash.assign", "lodash.merge"), "assign"),
     **dict.fromkeys(("Object.freeze", "Object.seal", "Object.preventExtensions", "Object.create"), "same"),
     **dict.fromkeys(("structuredClone", "String", "Array.from", "Promise.resolve", "Promise.all"), "same"),
+    "Object.entries": "same",
     **dict.fromkeys(("Number", "Boolean", "parseInt", "parseFloat", "Number.parseInt", "Date.now"), "number"),
     **dict.fromkeys(
         ("Math.floor", "Math.round", "Math.ceil", "Math.min", "Math.max", "Math.trunc"), "number"
@@ -32,12 +33,13 @@ functions = {
 }
 
 methods = {
-    **dict.fromkeys(("trim", "trimEnd", "trimStart", "toString", "toLowerCase", "filter", "slice"), "same"),
+    **dict.fromkeys(("trim", "trimEnd", "trimStart", "toString", "toLowerCase", "slice", "splice"), "same"),
     **dict.fromkeys(("push", "unshift"), "append"),
     **dict.fromkeys(("replace", "replaceAll"), "replace"),
     **dict.fromkeys(("toFixed", "indexOf"), "number"),
     **dict.fromkeys(("forEach", "flatMap", "some", "every"), "each"),
     "map": "map",
+    "filter": "filter",
     "then": "then",
     "concat": "concat",
     "join": "join-receiver",

@@ -9,7 +9,6 @@ from spawnlint.languages.javascript.library import module_path
 from spawnlint.syntax import forms
 from spawnlint.syntax.forms import BLOCK, OTHER, Entry, Form, Node
 from spawnlint.syntax.shared import (
-    array,
     assignment,
     first_child,
     jump,
@@ -82,8 +81,8 @@ def _object(node: Node) -> Form:
     for raw in node.raw.named_children:
         if raw.type in ("spread_element", "rest_pattern"):
             entries.append(Entry(None, node.adopt(raw), raw.byte_range))
-        elif raw.type in ("pair", "pair_pattern"):
-            key, value = raw.child_by_field_name("key"), raw.child_by_field_name("value")
+        elif raw.type in ("pair", "pair_pattern", "enum_assignment"):
+            key, value = first_child(raw), raw.child_by_field_name("value")
             if key and value:
                 entries.append(Entry(_key(node, key), node.adopt(value), key.byte_range))
         elif not raw.is_extra:  # a method, or a shorthand with or without a default
@@ -91,6 +90,15 @@ def _object(node: Node) -> Form:
             key = raw.child_by_field_name("name") or raw.child_by_field_name("left") or raw
             entries.append(Entry(_key(member, key), member, key.byte_range))
     return forms.Mapping(entries)
+
+
+def _array(node: Node) -> Form:
+    items, is_filled = [], False
+    for raw in node.raw.children:
+        if (raw.is_named and not raw.is_extra) or (raw.type == "," and not is_filled):  # a hole takes a place
+            items.append(node.adopt(raw))
+        is_filled = raw.type != "," and (is_filled or (raw.is_named and not raw.is_extra))
+    return forms.Array(items)
 
 
 def _call(node: Node) -> Form:
@@ -190,9 +198,10 @@ lowerings: dict[str, Callable[[Node], Form]] = {
     **dict.fromkeys(("call_expression", "new_expression"), _call),
     "member_expression": _member,
     "subscript_expression": lower_with(forms.Member, "object", "index"),
-    **dict.fromkeys(("object", "object_pattern"), _object),
-    **dict.fromkeys(("array", "array_pattern"), array),
+    **dict.fromkeys(("object", "object_pattern", "enum_body"), _object),
+    **dict.fromkeys(("array", "array_pattern"), _array),
     **dict.fromkeys(("spread_element", "rest_pattern"), spread),
+    "enum_declaration": lower_with(forms.Assign, "name", "body"),
     "binary_expression": operation,
     "unary_expression": _unary,
     "update_expression": operation,
@@ -233,6 +242,7 @@ skipped_types = frozenset(
             "arguments",
             "pair",
             "pair_pattern",
+            "enum_assignment",
             "template_substitution",
             "formal_parameters",
             "class_heritage",

@@ -36,7 +36,7 @@ def declaring_scope(target: Node) -> Node | None:
         return None
     if binder.type == "import_statement":
         return target.tree.root
-    if binder.type == "variable_declarator":
+    if binder.type in ("variable_declarator", "enum_declaration"):
         is_hoisted = binder.parent.type == "variable_declaration"
         return binder.owner if is_hoisted else next(scopes_around(binder))
     if binder.type == "for_in_statement":

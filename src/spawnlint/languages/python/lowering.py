@@ -127,6 +127,28 @@ def _dictionary(node: Node) -> Form:
     return forms.Mapping([entry for raw in node.raw.named_children if (entry := _entry(node, raw))])
 
 
+def _dictionary_comprehension(node: Node) -> Form:
+    """`{k: v for k, v in options.items() if v …}` is `options`, less some values."""
+    pair, *clauses = (raw for raw in node.raw.named_children if not raw.is_extra)
+    match [node.adopt(raw).form for raw in clauses[:1]], _dotted(node, pair).split(":"):
+        case [forms.Loop(target=Node() as target, source=Node(form=forms.Call(callee=callee)))], [key, value]:
+            is_copy = _dotted(node, target.raw).strip("()") == f"{key},{value}"
+            picks_keys = any(node.tree.find(key, node.adopt(raw)) for raw in clauses[1:])
+            if (
+                is_copy
+                and not picks_keys
+                and isinstance(items := callee.form, forms.Member)
+                and items.key == "items"
+            ):
+                return forms.Mapping([Entry(None, items.target, node.span)])
+    return OTHER
+
+
+def _capture(node: Node) -> Form:
+    """In `case [first, second]` each bare name is written to."""
+    return forms.Handler(None, node.tree.at(node.start)) if node.text.isidentifier() else OTHER
+
+
 def _attribute(node: Node) -> Form:
     target, name = node.field("object"), node.raw.child_by_field_name("attribute")
     return forms.Member(target, _dotted(node, name)) if target and name else OTHER
@@ -230,6 +252,8 @@ lowerings: dict[str, Callable[[Node], Form]] = {
     "attribute": _attribute,
     "subscript": lower_with(forms.Member, "value", "subscript"),
     "dictionary": _dictionary,
+    "dictionary_comprehension": _dictionary_comprehension,
+    "case_pattern": _capture,
     **dict.fromkeys(
         ("list", "tuple", "expression_list", "pattern_list", "list_pattern", "tuple_pattern"), array
     ),
