@@ -1,3 +1,4 @@
+import time
 from pathlib import Path
 
 import pytest
@@ -158,12 +159,17 @@ def test_a_second_fix_reuses_the_helper(editor):
     assert run_script(editor.root / "a.py").stdout.split() == ["hello", "hello"]
 
 
-def test_an_unsaved_helper_is_not_created_again_under_another_name(editor):
+def test_an_unsaved_helper_is_not_created_twice_and_is_filled_by_the_next_save(editor):
     editor.diagnose("a.py", PYTHON_PROGRAM)
     helper = Path(to_fs_path(editor.actions("a.py", 3)[0]["edit"]["documentChanges"][0]["uri"]))
     helper.touch()
     assert not any("creates" in action["title"] for action in editor.actions("a.py", 3))
     assert f"save {helper}" in editor.receive("window/showMessage")["message"]
+    editor.notify("textDocument/didSave", {"textDocument": {"uri": editor.uri("a.py")}})
+    give_up = time.monotonic() + 60
+    while not helper.read_bytes() and time.monotonic() < give_up:
+        time.sleep(0.05)
+    assert b"def with_input_file" in helper.read_bytes()
 
 
 def test_fix_all_matches_the_command_and_leaves_unsafe_fixes_out(editor):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import shutil
 
 from lsprotocol import types as lsp
@@ -10,6 +11,8 @@ from spawnlint.server.actions import CREATE_HELPER, EXPLAIN, FIX_ALL, actions_fo
 from spawnlint.server.helper_offers import HelperOffers
 from spawnlint.server.rule_pages import hover_for, rule_link
 from spawnlint.server.session import Session
+
+_SAVE_ALL_SECONDS = 0.5  # lets "save all" reach the helper first, so that the editor sees no conflict
 
 
 def create_server(pages_folder: str) -> Session:
@@ -33,6 +36,7 @@ def create_server(pages_folder: str) -> Session:
     @session.feature(lsp.SHUTDOWN)
     def shutdown(_: None) -> None:
         session.is_shut_down = True
+        helpers.fill_unsaved()
         shutil.rmtree(pages_folder, ignore_errors=True)  # some editors kill the server once it has answered
 
     @session.feature(lsp.TEXT_DOCUMENT_DID_OPEN)
@@ -45,6 +49,10 @@ def create_server(pages_folder: str) -> Session:
         session.note_close(params.text_document.uri)
 
     @session.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
+    def saved(_: lsp.DidSaveTextDocumentParams) -> None:
+        asyncio.get_running_loop().call_later(_SAVE_ALL_SECONDS, helpers.fill_unsaved)
+        session.follow_configuration()
+
     @session.feature(lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     @session.feature(lsp.WORKSPACE_DID_CHANGE_CONFIGURATION)
     def configuration_may_have_changed(_: object) -> None:

@@ -21,7 +21,8 @@ class HelperOffers:
         """Notes the helper that its fix creates, or drops a fix that would create a second one."""
         if not (finding.fix and (helper := finding.fix.new_file)):
             return finding
-        if unsaved := self._unsaved_in(os.path.dirname(helper.path)):
+        folder = os.path.dirname(helper.path)
+        if unsaved := next((path for path in self._unsaved() if os.path.dirname(path) == folder), None):
             if unsaved not in self._warned_of:
                 self._warned_of.add(unsaved)
                 self._warn(f"save {unsaved}: it is still empty, and further fixes need it")
@@ -37,7 +38,11 @@ class HelperOffers:
             raise JsonRpcInvalidParams(f"{path} already exists")
         write_atomically(path, self._texts[path].encode())
 
-    def _unsaved_in(self, folder: str) -> str | None:
+    def fill_unsaved(self) -> None:
+        """Fixing on save writes the import and leaves the helper unsaved, which would break the program."""
+        for path in self._unsaved():
+            write_atomically(path, self._texts[path].encode())
+
+    def _unsaved(self) -> list[str]:
         """Editors create a file empty, and keep its text in a buffer."""
-        paths = (path for path in self._texts if os.path.dirname(path) == folder)
-        return next((path for path in paths if os.path.isfile(path) and not os.path.getsize(path)), None)
+        return [path for path in self._texts if os.path.isfile(path) and not os.path.getsize(path)]
