@@ -1,5 +1,4 @@
 import pytest
-
 from fixing.projects import Sandbox
 
 

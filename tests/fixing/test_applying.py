@@ -6,8 +6,8 @@ import signal
 import stat
 
 import pytest
-
 from fixing.projects import cases
+
 from spawnlint.fixing.writing import write_atomically
 
 CALL = 'execSync("sink", { input: "x" });\n'

@@ -1,7 +1,6 @@
 """Ways to write a call, and the top of a file, in JavaScript."""
 
 import pytest
-
 from fixing.projects import cases
 
 CP = 'const cp = require("child_process");\n'

@@ -3,7 +3,6 @@
 import json
 
 import pytest
-
 from fixing.projects import cases
 
 CALL = 'console.log(execSync("sink", { input: "x", encoding: "utf8" }));\n'
@@ -34,6 +33,11 @@ def published(paths, entry):
             {"package.json": '{ "files": ["lib/*.js"] }', "lib/a.js": CJS},
             published("lib/*.js", "lib/a.js"),
             ["lib/with-input-file.js"],
+        ),
+        copied_by_a_build_script=(
+            {"package.json": '{ "scripts": { "build": "mkdir dist && cp src/*.js dist" } }', "src/a.js": CJS},
+            "mkdir dist && cp src/*.js dist && node dist/a.js && rm -r dist",
+            ["src/with-input-file.js"],
         ),
         published_subfolder=(
             {"package.json": '{ "files": ["./src/cli/"] }', "src/cli/a.js": CJS},
@@ -190,6 +194,11 @@ def test_a_helper_that_is_not_published_is_not_reused(sandbox):
         ),
         ignored_by_git=({".gitignore": "with-*\n", "a.cjs": CJS}, "committed"),
         component=({"a.vue": f"<script>\n{ESM}</script>\n"}, "component"),
+        copied_alone=({"a.cjs": CJS, "Dockerfile": 'COPY ["a.cjs", "/app/"]'}, "built"),
+        no_node_types=(
+            {"tsconfig.json": tsconfig(types=[]), "a.ts": f"export const go = (deps) => deps.{CALL[12:-3]};"},
+            "@types/node",
+        ),
         automock=({"package.json": '{ "jest": { "automock": true } }', "a.js": CJS}, "automock"),
         configured_name_taken=(
             {"spawnlint.toml": 'javascript-helper = "b.cjs"', "b.cjs": "", "a.cjs": CJS},

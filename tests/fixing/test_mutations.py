@@ -7,7 +7,6 @@ import shlex
 import warnings
 
 import pytest
-
 from fixing.projects import is_kept
 
 ROUNDS = int(os.environ.get("SPAWNLINT_TEST_MUTATIONS", "150"))

@@ -1,7 +1,6 @@
 """Calls, file headers and project layouts in Python."""
 
 import pytest
-
 from fixing.projects import cases
 
 CALL = 'subprocess.run(["sink"], input=b"x")'
@@ -106,6 +105,23 @@ def test_the_call_means_the_same(sandbox, code):
             "python -m pytest -p no:cacheprovider > /dev/null",
             ["tests/_with_input_file.py", "tests/unit/_with_input_file.py"],
         ),
+        unittest_discovery=(
+            {
+                "tests/__init__.py": "",
+                "tests/test_a.py": f"import subprocess, unittest\nclass A(unittest.TestCase):\n    def test(self): {CALL}\n",
+            },
+            "python -m unittest discover tests 2> /dev/null && python -m unittest 2> /dev/null",
+            ["tests/_with_input_file.py"],
+        ),
+        relative_import_further_down=(
+            {
+                "depot/__init__.py": "",
+                "depot/random.py": "",
+                "depot/a.py": "A = 1\nfrom . import random\n" + GUARDED,
+            },
+            "python -m depot.a",
+            ["depot/_with_input_file.py"],
+        ),
         name_taken=(
             {"_with_input_file.py": "MINE = 1\n", "a.py": "from _with_input_file import MINE\n" + SCRIPT},
             "python a.py",
@@ -150,9 +166,14 @@ def test_the_program_still_runs(sandbox, files, command, helpers):
             {"pytest.ini": "addopts = --import-mode=importlib", "tests/test_a.py": LIBRARY},
             "importlib",
         ),
+        copied_alone=({"a.py": SCRIPT, "Dockerfile": "COPY --chown=app a.py /app/\n"}, "copied"),
+        loaded_by_a_test=(
+            {"scripts/a.py": LIBRARY, "tests/test_a.py": "runpy.run_path('scripts/a.py')"},
+            "by its path",
+        ),
         python_2=({"a.py": SCRIPT + 'print "done"\n'}, "Python 3"),
         hidden_standard_module=({"a.py": SCRIPT, "random.py": ""}, "standard module"),
-        ignored_by_git=({"a.py": SCRIPT, ".gitignore": "_*\n"}, "git would ignore"),
+        ignored_by_git=({"a.py": SCRIPT, ".gitignore": "_*\n"}, "committed"),
         docstring_shares_its_line=({"a.py": f'"Doc."; import subprocess; {CALL}\n'}, "shares a line"),
         printed_call=({"a.py": "import subprocess\nprint(f'{subprocess.run(a, input=b)=}')\n"}, "f-string"),
         process_pool=({"a.py": "import subprocess\npool.submit(subprocess.run, a, input=b)\n"}, "pickled"),
@@ -179,6 +200,12 @@ def test_held_back(sandbox, files, reason):
 def test_a_configured_helper_out_of_reach_is_unsafe(sandbox):
     sandbox.write({"spawnlint.toml": 'python-helper = "support/feed.py"', "scripts/a.py": SCRIPT})
     assert [finding.fix.safety for finding in sandbox.findings()] == ["unsafe"]
+
+
+def test_a_module_linked_into_a_package_is_held_back(sandbox):
+    sandbox.write({"common/a.py": LIBRARY, "depot/__init__.py": ""})
+    (sandbox.root / "depot/a.py").symlink_to("../common/a.py")
+    sandbox.assert_held_back("linked into a package")
 
 
 def test_a_plain_script_gets_one_plain_import(sandbox):

@@ -118,7 +118,23 @@ def _by_file(findings: list[Finding]) -> list[dict[str, list[Finding]]]:
             status = os.stat(path)
             identity = (status.st_dev, status.st_ino) if status.st_ino else path
         files[identity][path] = by_path[path]
-    return list(files.values())
+    return [_agreed(names) if len(names) > 1 else names for names in files.values()]
+
+
+def _agreed(names: dict[str, list[Finding]]) -> dict[str, list[Finding]]:
+    """A fix that is held back under one of a file's names is held back under all."""
+    reasons = {
+        (each.location, each.code): each.held_back
+        for found in names.values()
+        for each in found
+        if each.held_back
+    }
+
+    def agreed(finding: Finding) -> Finding:
+        reason = reasons.get((finding.location, finding.code))
+        return finding._replace(fix=None, held_back=reason) if reason else finding
+
+    return {name: list(map(agreed, found)) for name, found in names.items()}
 
 
 def _read_writable(path: str) -> bytes:

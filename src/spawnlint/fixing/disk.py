@@ -5,9 +5,7 @@ from __future__ import annotations
 import errno
 import os
 import stat
-from collections.abc import Iterable, Iterator
-
-from spawnlint.project.globs import from_gitignore
+from collections.abc import Iterator
 
 _LARGEST_READ = 1 << 20
 
@@ -70,23 +68,6 @@ def leaves_project(path: str) -> bool:
         return False
     start = os.getcwd() if is_inside(path, os.getcwd()) else os.path.dirname(path)
     return not is_inside(real, os.path.realpath(nearest(start, ".git") or start))
-
-
-def is_ignored(path: str, folders: Iterable[str], listing: str) -> bool:
-    """Whether a file named `listing`, such as `.gitignore`, in one of `folders` leaves `path` out."""
-    listings = [(folder, os.path.join(folder, listing)) for folder in folders]
-    found = (from_gitignore(folder, file) for folder, file in listings if os.path.isfile(file))
-    return any(globs.covers(path) for globs in found if globs)
-
-
-def is_committed_along(helper: str, path: str) -> bool:
-    """False if git would take the file at `path` but leave its new helper behind."""
-
-    def is_left_out(file: str) -> bool:
-        folder = os.path.dirname(file)
-        return is_ignored(file, upward(folder, nearest(folder, ".git") or folder), ".gitignore")
-
-    return not is_left_out(helper) or is_left_out(path)
 
 
 def require_writable(path: str) -> None:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 import os
 import re
-from fnmatch import fnmatchcase
 from typing import Any
 
 from spawnlint.fixing import disk
+from spawnlint.fixing.shipping import covers, is_ignored
 
 _COMMENT_OR_LAST_COMMA = r'("(?:[^"\\]|\\.)*+")|//.*|/\*[\s\S]*?\*/|,(?=(?:\s|//.*+|/\*[\s\S]*?\*/)*+[}\]])'
 _FOLDERS = ("rootDir", "outDir")
@@ -34,22 +34,9 @@ def _strings(value: object) -> list[str]:
     return [item for item in items if isinstance(item, str)]
 
 
-def _covers(glob: str, steps: list[str]) -> bool:
-    """Whether a glob matches a path, or a folder on the way to it."""
-    if choice := re.search(r"\{([^{}]*)\}", glob):
-        before, after = glob[: choice.start()], glob[choice.end() :]
-        return any(_covers(before + each + after, steps) for each in choice[1].split(","))
-    first, _, rest = glob.partition("/")
-    if first in ("", "."):
-        return not rest or _covers(rest, steps)
-    if first == "**":
-        return any(_covers(rest, steps[skipped:]) for skipped in range(len(steps)))
-    return bool(steps) and fnmatchcase(steps[0], first) and _covers(rest, steps[1:])
-
-
 def _last_word(globs: list[str], steps: list[str]) -> bool:
     """Whether the last glob to match a path is one without `!`."""
-    matching = (glob for glob in reversed(globs) if _covers(glob.lstrip("!"), steps))
+    matching = (glob for glob in reversed(globs) if covers(glob.lstrip("!"), steps))
     return not next(matching, "!").startswith("!")
 
 
@@ -83,7 +70,7 @@ class Package:
         steps = disk.steps(self._folder, path)
         if isinstance(files := self._fields.get("files"), list):
             return self.is_entry_point(path) or _last_word(_strings(files), steps)
-        return self.is_entry_point(path) or not disk.is_ignored(path, [self._folder], ".npmignore")
+        return self.is_entry_point(path) or not is_ignored(path, [self._folder], ".npmignore")
 
 
 class TypeScriptConfig:
@@ -114,7 +101,7 @@ class TypeScriptConfig:
         everything = [] if "files" in self.options else ["**"]
         steps = path.replace(os.sep, "/").lstrip("/").split("/")
         return any(
-            _covers(glob.replace(os.sep, "/"), steps) for glob in self.options.get("include", everything)
+            covers(glob.replace(os.sep, "/"), steps) for glob in self.options.get("include", everything)
         )
 
 

@@ -11,6 +11,7 @@ from spawnlint.fixing.helper_files import JAVASCRIPT_STEM, helper_path_in, helpe
 from spawnlint.fixing.javascript.manifests import Package, TypeScriptConfig
 from spawnlint.fixing.javascript.usage import Usage, needs_commonjs_text
 from spawnlint.fixing.plan import HeldBack
+from spawnlint.fixing.shipping import travels_with
 
 _SHARED_FOLDERS = ("src", "lib", "scripts")
 _TEST_FOLDERS = ("test", "tests", "__tests__", "spec", "e2e", "examples")
@@ -28,6 +29,8 @@ def place(usage: Usage, configured: str | None) -> str:
         raise HeldBack("a component needs `javascript-helper` to be configured")
     if usage.package.mocks_every_module or b"enableAutomock" in usage.tree.code:
         raise HeldBack("Jest's automock would replace the helper")
+    if usage.lacks_node_types():
+        raise HeldBack("the helper needs `@types/node`, which the project does not load")
     for helper in helpers_near(usage.folder, usage.package.root, JAVASCRIPT_STEM, "package.json"):
         if _can_load(usage, helper) and _goes_along(usage, helper) and not _is_for_other_tests(usage, helper):
             return helper
@@ -35,8 +38,7 @@ def place(usage: Usage, configured: str | None) -> str:
         for extension in _extensions(usage):
             helper = helper_path_in(folder, JAVASCRIPT_STEM, extension)
             if not os.path.lexists(helper) and _goes_along(usage, helper):
-                if disk.is_committed_along(helper, usage.path):
-                    return helper
+                return helper
     raise HeldBack("no helper would be committed, built and published with the file; set `javascript-helper`")
 
 
@@ -148,7 +150,9 @@ def _goes_along(usage: Usage, helper: str) -> bool:
     """Whether the helper is wherever the file is built or published to."""
     if usage.package.publishes(usage.path) and not usage.package.publishes(helper):
         return False
-    if usage.is_typescript:
+    if not travels_with(helper, usage.path, usage.package.root, usage.package.scripts):
+        return False
+    if usage.is_typescript or (usage.tsconfig.options.get("allowJs") and usage.tsconfig.emits):
         return _is_compiled_along(usage, helper) and _is_published_once_compiled(usage, helper)
     return disk.is_inside(helper, _top_folder(usage)) or not _is_built(usage)
 

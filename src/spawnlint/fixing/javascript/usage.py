@@ -50,6 +50,14 @@ class Usage:
             return self.package.type == "module" and self._has_word("createRequire")
         return self.package.type == "module" or b"import.meta" in self.tree.code or self._awaits_at_top()
 
+    def lacks_node_types(self) -> bool:
+        """Possible where the spawn function is injected."""
+        if not self.is_typescript or b"child_process" in self.tree.code or not self.tsconfig.exists:
+            return False
+        if isinstance(listed := self.tsconfig.options.get("types"), list):
+            return "node" not in listed and "*" not in listed
+        return not (self.package.uses("@types/node") or disk.nearest(self.folder, "node_modules/@types/node"))
+
     def _has_word(self, word: str) -> bool:
         return any("identifier" in self.tree.at(at).type for at in self.tree.find(word, self.tree.root))
 

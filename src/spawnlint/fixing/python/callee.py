@@ -25,10 +25,13 @@ def wrapping(call: SpawnCall, function: Node) -> tuple[int, list[Insertion]]:
     for invocation in flow.invocations(call.node):
         if type(invocation.target) is Closure and flow.tree.find("input", invocation.target.node):
             raise HeldBack("the function may be a stand-in that expects `input=`")
-    for node in call.node.ancestry():
-        if node.type == "interpolation" and any(child.type == "=" for child in node.raw.children):
-            raise HeldBack("an f-string prints the text of the call")
+    if any(_prints_its_code(node) for node in call.node.ancestry() if node.type == "string"):
+        raise HeldBack("an f-string prints the text of the call")
     return function.start, [(function.end, ")")]
+
+
+def _prints_its_code(string: Node) -> bool:
+    return any(mark.type == "=" for part in string.raw.named_children for mark in part.children)
 
 
 def _pools(flow: Flow) -> tuple[bytes, ...]:

@@ -7,6 +7,7 @@ import re
 from typing import TYPE_CHECKING
 
 from spawnlint.apis import HELPER_WRAPPERS
+from spawnlint.fixing import disk
 from spawnlint.fixing.header import Header, free_name, is_only_called, text_of
 from spawnlint.fixing.helper_files import PYTHON_STEM, missing_helper
 from spawnlint.fixing.plan import HeldBack, HelperImport
@@ -35,6 +36,9 @@ def helper_import(tree: Tree, path: str, settings: Settings) -> HelperImport:
         return HelperImport(name)
     if is_python_2(tree):
         raise HeldBack("the helper needs Python 3")
+    linked_from = os.path.realpath(os.path.dirname(tree.source.path))
+    if linked_from != os.path.dirname(path) and disk.has(linked_from, "__init__.py"):
+        raise HeldBack("the file is linked into a package, where the import would not resolve")
     offset, above = _position(header)
     placement = place(Usage(tree, path, _modules(header, above)), settings.python_helper)
     name = free_name(tree, _WRAPPER, "_")

@@ -9,6 +9,7 @@ from spawnlint.fixing import disk
 from spawnlint.fixing.helper_files import PYTHON_STEM, helper_path_in, helpers_near, is_helper_file
 from spawnlint.fixing.plan import HeldBack
 from spawnlint.fixing.python.usage import Usage, top_package
+from spawnlint.fixing.shipping import travels_with
 
 _SCRIPT_FOLDERS = ("scripts", "script", "bin", "ci", "hooks", "examples", "tests", "test")
 # What the helper loads that `subprocess` has not, so that a script's neighbour could stand in for it.
@@ -39,8 +40,8 @@ def place(usage: Usage, configured: str | None) -> Placement:
         raise HeldBack(reason)
     else:
         placement = _in_imported_package(usage) or _in_own_package(usage) or _beside(usage)
-        if not os.path.exists(placement.path) and not disk.is_committed_along(placement.path, usage.path):
-            raise HeldBack("git would ignore the helper; set `python-helper`")
+        if not travels_with(placement.path, usage.path, usage.root):
+            raise HeldBack("no helper would be committed and copied with the file; set `python-helper`")
     if not _is_importable(placement.module):
         raise HeldBack("the helper's path is not a module name")
     return placement
@@ -96,8 +97,7 @@ def _in_own_package(usage: Usage) -> Placement | None:
     top = usage.top_package
     if not top:
         return None
-    is_named_right = usage.is_distributed or usage.import_root == usage.root
-    is_absolute = is_named_right and os.path.basename(top) in usage.top_names
+    is_absolute = usage.imports_own_package()
     if not is_absolute and not _is_only_a_module(usage):
         return None
     near = helpers_near(usage.folder, top, PYTHON_STEM, "pyproject.toml")
@@ -117,7 +117,9 @@ def _is_only_a_module(usage: Usage) -> bool:
     if usage.relative_depth or usage.name == "__init__.py":
         return True
     is_stray_package = usage.top_package == usage.root or os.path.basename(usage.folder) == "src"
-    return not (is_stray_package or usage.says_it_is_a_script or usage.is_imported_by_bare_name())
+    # `unittest discover tests` imports a package's tests by their bare names.
+    is_run_alone = is_stray_package or usage.is_test or usage.says_it_is_a_script
+    return not (is_run_alone or usage.is_imported_by_bare_name())
 
 
 def _is_cheap_to_reach(usage: Usage, helper: str) -> bool:
@@ -142,6 +144,8 @@ def _beside(usage: Usage) -> Placement:
 def _neighbour(usage: Usage, helper: str) -> Placement:
     if usage.relative_depth:
         return _relative(usage, helper)
+    if usage.is_loaded_by_path():
+        raise HeldBack("a tool loads the file by its path, so a neighbour cannot be imported")
     if disk.has(usage.folder, *_HELPER_NEEDS):
         raise HeldBack("a neighbouring file hides a standard module that the helper needs")
     return Placement(helper, _dotted(usage.folder, helper), is_both_ways=_may_have_a_package(usage))

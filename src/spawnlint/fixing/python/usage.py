@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
 _PYTEST_CONFIGS = ("pyproject.toml", "pytest.ini", ".pytest.ini", "pytest.toml", "tox.ini", "setup.cfg")
 _LOADED_BY_PATH = r"(?:setup|conf|noxfile|conanfile|hatch_build|pdm_build|\w+customize|.*\.conf)\.py"
+_LOADERS = rb"spec_from_file_location|SourceFileLoader|run_path|load_source"
 _LISTS_OF_FILES = (
     r"""(?:py[_-]modules|scripts|script[_-]files|only-include)["']?\s*[=:]\s*(\[[^\]]*|.*(?:\n[ \t]+.*)*)"""
 )
@@ -42,10 +43,20 @@ class Usage:
         self.top_package = top_package(self.folder, self.root)
         self.import_root = os.path.dirname(self.top_package) if self.top_package else self.folder
 
-    @property
+    @cached_property
     def relative_depth(self) -> int:
-        """The most dots in a relative import."""
-        return max((len(module) - len(module.lstrip(".")) for module in self.modules), default=0)
+        """The most dots in a relative import that is sure to run."""
+        tree, dots = self._tree, [len(module) - len(module.lstrip(".")) for module in self.modules]
+        if not any(dots) and b"__package__" not in tree.code:  # a script can give itself a package
+            later = re.finditer(rb"\nfrom (\.+)", tree.code)
+            dots = [
+                len(each[1]) for each in later if tree.at(each.start() + 1).type == "import_from_statement"
+            ]
+        return max(dots, default=0)
+
+    @property
+    def is_test(self) -> bool:
+        return re.fullmatch(r"tests?|test_.*|.*_test|conftest", self.stem) is not None
 
     @property
     def is_in_src(self) -> bool:
@@ -73,13 +84,31 @@ class Usage:
         return re.search(statement, self._tree.code) is not None or b"sys.argv" in self._tree.code
 
     def is_imported_by_bare_name(self) -> bool:
-        pattern = rb"(?m)^\s*(?:from|import) %s\b" % re.escape(os.fsencode(self.stem))
-        return self.stem not in sys.stdlib_module_names and _is_mentioned(pattern, [self.folder])
+        stem = re.escape(os.fsencode(self.stem))
+        pattern = rb"(?m)^[ \t]*(?:from |import (?:[\w.]+, *)*)%s\b" % stem
+        return self.stem not in sys.stdlib_module_names and any(
+            stem in text and re.search(pattern, text) for text in _texts_in(self.folder)
+        )
 
     def is_imported_through_folder(self) -> bool:
         folder, stem = (re.escape(os.fsencode(name)) for name in (os.path.basename(self.folder), self.stem))
-        around = [self.folder, os.path.dirname(self.folder), self.root, os.path.join(self.root, "tests")]
-        return _is_mentioned(rb"%s(?:\.%s\b| import )" % (folder, stem), around)
+        return any(re.search(rb"%s(?:\.%s\b| import )" % (folder, stem), text) for text in self._texts_around)
+
+    def is_loaded_by_path(self) -> bool:
+        """As tests often load a script: its folder is then not on `sys.path`."""
+        name = rb"""%s(?<=[/'"]%s)['"]""" % ((re.escape(os.fsencode(self.name)),) * 2)
+        return any(
+            re.search(name, text) and re.search(_LOADERS, text) and b"sys.path" not in text
+            for text in self._texts_around
+        )
+
+    def imports_own_package(self) -> bool:
+        """Whether an absolute import names the top package, and not another of the same name."""
+        if not self.top_package or (name := os.path.basename(self.top_package)) not in self.top_names:
+            return False
+        members = [module.split(".")[1] for module in self.modules if module.startswith(f"{name}.")]
+        has_member = disk.has(self.top_package, *members, *(f"{member}.py" for member in members))
+        return has_member or self.is_distributed or self.import_root == self.root
 
     def why_it_stands_alone(self) -> str | None:
         code = self._tree.code
@@ -93,6 +122,13 @@ class Usage:
         if not is_in_package and self._is_test_off_the_path():
             return "pytest's importlib mode does not let a test import its neighbours"
         return None
+
+    @cached_property
+    def _texts_around(self) -> list[bytes]:
+        above = [os.path.dirname(self.folder)] if self.folder != self.root else []
+        tests = [os.path.join(self.root, name) for name in ("tests", "test")]
+        folders = dict.fromkeys([self.folder, *above, self.root, *tests])
+        return [text for folder in folders for text in _texts_in(folder)]
 
     @cached_property
     def _manifest(self) -> str:
@@ -117,7 +153,7 @@ class Usage:
         return self.stem in listed or re.search(names_it, self._manifest) is not None
 
     def _is_test_off_the_path(self) -> bool:
-        if not re.fullmatch(r"test_.*|.*_test|conftest", self.stem):
+        if not self.is_test:
             return False
         config = self._read_at_root(_PYTEST_CONFIGS)
         on_path = re.findall(r"[\w./-]+", "".join(re.findall(r"pythonpath\s*=(.*)", config)))
@@ -145,9 +181,6 @@ def _is_shared_namespace(marker: str) -> bool:
     return b"extend_path" in text or b"declare_namespace" in text
 
 
-def _is_mentioned(pattern: bytes, folders: list[str]) -> bool:
-    for folder in dict.fromkeys(folders):
-        paths = [entry.path for entry in disk.entries(folder) if entry.name.endswith(_NEIGHBOURS)]
-        if any(re.search(pattern, disk.read(path, _NEIGHBOUR_BYTES)) for path in paths[:_MOST_NEIGHBOURS]):
-            return True
-    return False
+def _texts_in(folder: str) -> list[bytes]:
+    paths = [entry.path for entry in disk.entries(folder) if entry.name.endswith(_NEIGHBOURS)]
+    return [disk.read(path, _NEIGHBOUR_BYTES) for path in paths[:_MOST_NEIGHBOURS]]
