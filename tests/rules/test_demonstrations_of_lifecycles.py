@@ -1,0 +1,325 @@
+"""Faults that show in the process table: a program that hangs, an orphan, a zombie.
+
+Each test runs a program that the linter reports and its advised form, which the linter accepts. A slow
+machine cannot fail one: whatever must happen is waited for, and only what never happens is given a while.
+"""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+from support import DEFAULT_CODES, lint, write_files
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the children are POSIX programs")
+
+PATIENCE = 60
+A_WHILE = 0.4
+
+PRELUDES = {
+    "py": """\
+import asyncio, contextlib, os, subprocess, time
+from subprocess import PIPE, Popen, TimeoutExpired
+
+def wait_for_start():
+    while not os.path.exists("started"):
+        time.sleep(0.01)
+
+""",
+    "mjs": """\
+import { exec, execFile, execFileSync, execSync, spawn, spawnSync } from "node:child_process";
+import { existsSync, writeFileSync } from "node:fs";
+import { promisify } from "node:util";
+
+async function waitForStart() {
+  while (!existsSync("started")) await new Promise((resolve) => setTimeout(resolve, 10));
+}
+
+""",
+}
+ANNOUNCE = "echo $$ > starting && mv starting started\n"
+CHILDREN = {
+    "flood.sh": ANNOUNCE + "exec head -c 8000000 /dev/zero\n",
+    "flood-stderr.sh": ANNOUNCE + "head -c 8000000 /dev/zero >&2\n",
+    "linger.sh": ANNOUNCE + "exec sleep 300\n",
+    "ignore-term.sh": "trap '' TERM\n" + ANNOUNCE + "exec sleep 300\n",
+}
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+
+
+class Program:
+    """A running program, in a folder and a process group of its own."""
+
+    def __init__(self, folder, name, source):
+        self.folder = folder
+        write_files(folder, {**CHILDREN, name: source})
+        command = [sys.executable if name.endswith(".py") else "node", name]
+        with open(folder / "log", "w") as log:
+            self.process = subprocess.Popen(
+                command, cwd=folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
+            )
+
+    def has(self, marker):
+        return (self.folder / marker).exists()
+
+    def reach(self, marker):
+        wait_until(lambda: self.process.poll() is not None or self.has(marker))
+        assert self.has(marker), (self.folder / "log").read_text()
+        return self
+
+    def finish(self):
+        assert self.process.wait(PATIENCE) == 0, (self.folder / "log").read_text()
+        return self
+
+    def hangs_after(self, marker):
+        self.reach(marker)
+        time.sleep(A_WHILE)
+        return self.process.poll() is None
+
+    def child_state(self):
+        try:
+            status = psutil.Process(int((self.folder / "started").read_text())).status()
+        except psutil.NoSuchProcess:
+            return "gone"
+        return "zombie" if status == psutil.STATUS_ZOMBIE else "alive"
+
+    def child_lives_on(self):
+        time.sleep(A_WHILE)
+        return self.child_state() == "alive"
+
+    def wait_for_child_to_end(self):
+        wait_until(lambda: self.child_state() != "alive")
+
+    def end_group(self):
+        with contextlib.suppress(ProcessLookupError, PermissionError):  # macOS refuses a group of zombies
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+
+@pytest.fixture
+def start(tmp_path_factory):
+    """Start a program in which the linter reports exactly `reported`."""
+    with contextlib.ExitStack() as stack:
+
+        def start(language, code, *, reported, codes=DEFAULT_CODES):
+            name, source = f"program.{language}", PRELUDES[language] + code + "\n"
+            assert [finding.code for finding in lint(name, source, codes)] == ([reported] if reported else [])
+            program = Program(tmp_path_factory.mktemp("program"), name, source)
+            stack.callback(program.end_group)
+            return program
+
+        yield start
+
+
+def in_asyncio(code):
+    return "\n    ".join(["async def main():", *code.split("\n")]) + "\nasyncio.run(main())"
+
+
+FLOOD = 'child = Popen(["sh", "flood.sh"], stdout=PIPE)\n'
+FLOOD_STDERR = 'child = Popen(["sh", "flood-stderr.sh"], stdout=PIPE, stderr=PIPE)\n'
+ASYNCIO_FLOOD = 'child = await asyncio.create_subprocess_exec("sh", "flood.sh", stdout=PIPE)\n'
+ASYNCIO_FLOOD_STDERR = (
+    'child = await asyncio.create_subprocess_exec("sh", "flood-stderr.sh", stdout=PIPE, stderr=PIPE)\n'
+)
+LISTEN = '.on("error", console.error).on("close", console.log);'
+UNDRAINED_PIPES = {
+    "wait": ("py", FLOOD + "child.wait()\nchild.stdout.read()", FLOOD + "child.communicate()"),
+    "call": (
+        "py",
+        'subprocess.call(["sh", "flood.sh"], stdout=PIPE)',
+        'subprocess.run(["sh", "flood.sh"], stdout=PIPE)',
+    ),
+    "one of two pipes": (
+        "py",
+        FLOOD_STDERR + "child.stdout.read()\nchild.stderr.read()\nchild.wait()",
+        FLOOD_STDERR + "child.communicate()",
+    ),
+    "asyncio wait": (
+        "py",
+        in_asyncio(ASYNCIO_FLOOD + "await child.wait()"),
+        in_asyncio(ASYNCIO_FLOOD + "await child.communicate()"),
+    ),
+    "asyncio one of two pipes": (
+        "py",
+        in_asyncio(ASYNCIO_FLOOD_STDERR + "await child.stdout.read()\nawait child.stderr.read()"),
+        in_asyncio(ASYNCIO_FLOOD_STDERR + "await child.communicate()"),
+    ),
+    "spawn": (
+        "mjs",
+        'spawn("sh", ["flood.sh"])' + LISTEN,
+        'spawn("sh", ["flood.sh"], { stdio: "ignore" })' + LISTEN,
+    ),
+    "spawn one of two pipes": (
+        "mjs",
+        'const child = spawn("sh", ["flood-stderr.sh"]);\nchild.stdout.resume();\nchild' + LISTEN,
+        'const child = spawn("sh", ["flood-stderr.sh"]);\nchild.stdout.resume();\n'
+        "child.stderr.resume();\nchild" + LISTEN,
+    ),
+}
+
+
+@pytest.mark.parametrize(("language", "wrong", "right"), UNDRAINED_PIPES.values(), ids=UNDRAINED_PIPES)
+def test_an_undrained_pipe_hangs_parent_and_child(start, language, wrong, right):
+    stuck = start(language, wrong, reported="SPW201")
+    assert start(language, right, reported=None).finish().child_state() == "gone"
+    assert stuck.hangs_after("started")
+    assert stuck.child_state() == "alive"
+
+
+LINGER = 'child = Popen(["sh", "linger.sh"])\nwait_for_start()\n'
+ASYNCIO_LINGER = 'child = await asyncio.create_subprocess_exec("sh", "linger.sh")\nwait_for_start()\n'
+EXPIRING_WAITS = {
+    "wait": LINGER + "try:\n    child.wait(timeout=0.01)\nexcept TimeoutExpired:\n    HANDLER",
+    "communicate": LINGER + "try:\n    child.communicate(timeout=0.01)\nexcept TimeoutExpired:\n    HANDLER",
+}
+
+
+@pytest.mark.parametrize("program", EXPIRING_WAITS.values(), ids=EXPIRING_WAITS)
+def test_a_timeout_without_a_kill_leaves_an_orphan(start, program):
+    wrong = start("py", program.replace("HANDLER", "pass"), reported="SPW202")
+    right = start("py", program.replace("HANDLER", "child.kill(); child.wait()"), reported=None)
+    assert wrong.finish().child_lives_on()
+    assert right.finish().child_state() == "gone"
+
+
+def test_an_asyncio_timeout_without_a_kill_leaves_the_child_running(start):
+    # The program stays, since asyncio may kill the child when it collects the handle.
+    program = in_asyncio(
+        ASYNCIO_LINGER + "try:\n    await asyncio.wait_for(child.wait(), 0.01)\n"
+        'except TimeoutError:\n    HANDLER\nopen("moved-on", "w").close()\nawait asyncio.sleep(300)'
+    )
+    wrong = start("py", program.replace("HANDLER", "pass"), reported="SPW202")
+    right = start("py", program.replace("HANDLER", "child.kill(); await child.wait()"), reported=None)
+    assert wrong.reach("moved-on").child_lives_on()
+    assert right.reach("moved-on").child_state() == "gone"
+
+
+ASYNCIO_TIMEOUT = (
+    "try:\n    await asyncio.wait_for(child.wait(), SECONDS)\n"
+    "except TimeoutError:\n    child.kill()\n    await child.wait()"
+)
+SHELL_TIMEOUTS = {
+    "run": (
+        "py",
+        "with contextlib.suppress(TimeoutExpired):\n"
+        '    subprocess.run("sh linger.sh | cat", shell=True, timeout=SECONDS)',
+        "from spawnlint.runtime import run_bounded\n"
+        'run_bounded(["sh", "-c", "sh linger.sh | cat"], timeout=SECONDS)',
+    ),
+    "asyncio": (
+        "py",
+        in_asyncio('child = await asyncio.create_subprocess_shell("sh linger.sh | cat")\n' + ASYNCIO_TIMEOUT),
+        in_asyncio('child = await asyncio.create_subprocess_exec("sh", "linger.sh")\n' + ASYNCIO_TIMEOUT),
+    ),
+    "execSync": (
+        "mjs",
+        'try { execSync("sh linger.sh && echo done", { timeout: SECONDS * 1000 }); } catch {}',
+        'try { execFileSync("sh", ["linger.sh"], { timeout: SECONDS * 1000 }); } catch {}',
+    ),
+    "promisified exec": (
+        "mjs",
+        'await promisify(exec)("sh linger.sh | cat", { timeout: SECONDS * 1000 }).catch(() => {});',
+        'await promisify(execFile)("sh", ["linger.sh"], { timeout: SECONDS * 1000 }).catch(() => {});',
+    ),
+}
+
+
+@pytest.mark.parametrize(("language", "wrong", "right"), SHELL_TIMEOUTS.values(), ids=SHELL_TIMEOUTS)
+def test_a_timeout_kills_only_the_shell(start, language, wrong, right):
+    def time_out_after_the_child_starts(code, reported):
+        for seconds in ("0.25", "1", "4", "16"):
+            program = start(language, code.replace("SECONDS", seconds), reported=reported).finish()
+            if program.has("started"):
+                return program
+        pytest.fail("the child never started")
+
+    assert time_out_after_the_child_starts(wrong, "SPW203").child_lives_on()
+    assert time_out_after_the_child_starts(right, None).child_state() != "alive"
+
+
+MOVE_ON = '\nopen("moved-on", "w").close()\ntime.sleep(300)'
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        pytest.param(LINGER + "child.kill()", LINGER + "child.kill()\nchild.wait()", id="wait"),
+        pytest.param(
+            LINGER + "child.terminate()",
+            'with Popen(["sh", "linger.sh"]) as child:\n    wait_for_start()\n    child.terminate()',
+            id="with",
+        ),
+    ],
+)
+def test_a_kill_without_a_wait_leaves_a_zombie(start, wrong, right):
+    unreaped = start("py", wrong + MOVE_ON, reported="SPW204")
+    assert start("py", right + MOVE_ON, reported=None).reach("moved-on").child_state() == "gone"
+    unreaped.reach("moved-on").wait_for_child_to_end()
+    assert unreaped.child_state() == "zombie"
+
+
+def test_asyncio_reaps_by_itself_so_a_kill_needs_no_wait(start):
+    code = in_asyncio(
+        ASYNCIO_LINGER + 'child.kill()\nopen("moved-on", "w").close()\nawait asyncio.sleep(300)'
+    )
+    program = start("py", code, reported=None).reach("moved-on")
+    wait_until(lambda: program.child_state() == "gone")
+    assert program.process.poll() is None
+
+
+def test_a_dead_kill_guard_spares_a_child_that_ignores_term(start):
+    program = """
+const child = spawn("sh", ["ignore-term.sh"], { stdio: "ignore" });
+child.on("error", console.error);
+await waitForStart();
+child.kill();
+const timer = setTimeout(() => {
+  if (GUARD) child.kill("SIGKILL");
+  writeFileSync("guard-passed", "");
+}, 10);
+child.on("exit", () => clearTimeout(timer));
+"""
+    wrong = start("mjs", program.replace("GUARD", "!child.killed"), reported="SPW205")
+    advised = program.replace("GUARD", "child.exitCode === null && child.signalCode === null")
+    assert start("mjs", advised, reported=None).finish().child_state() == "gone"
+    assert wrong.reach("guard-passed").child_lives_on()
+
+
+@pytest.mark.parametrize("remedy", ["timer.unref();", 'child.on("close", () => clearTimeout(timer));'])
+def test_an_uncleared_watchdog_keeps_the_parent_after_the_child_has_ended(start, remedy):
+    program = """
+const child = execFile("true", () => writeFileSync("child-ended", ""));
+const timer = setTimeout(() => child.kill(), 300_000);
+"""
+    wrong = start("mjs", program, reported="SPW206")
+    assert start("mjs", program + remedy, reported=None).finish().has("child-ended")
+    assert wrong.hangs_after("child-ended")
+
+
+@pytest.mark.parametrize(
+    ("language", "program", "timeout"),
+    [
+        (
+            "py",
+            'with contextlib.suppress(TimeoutExpired): subprocess.run(["sh", "linger.sh"]@)',
+            ", timeout=0.1",
+        ),
+        ("mjs", 'spawnSync("sh", ["linger.sh"]@);', ", { timeout: 100 }"),
+    ],
+    ids=["run", "spawnSync"],
+)
+def test_without_a_timeout_a_stuck_child_hangs_its_parent(start, language, program, timeout):
+    codes = {*DEFAULT_CODES, "SPW208"}
+    wrong = start(language, program.replace("@", ""), reported="SPW208", codes=codes)
+    start(language, program.replace("@", timeout), reported=None, codes=codes).finish()
+    assert wrong.hangs_after("started")

@@ -1,0 +1,229 @@
+"""Faults that show in a finished program: lost input, status or output, a crash, an injected word.
+
+Each test runs a program that the linter reports and its advised form, which the linter accepts.
+"""
+
+import shutil
+import signal
+import sys
+from importlib.resources import files
+
+import pytest
+from support import lint
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the children are POSIX programs")
+
+PRELUDES = {
+    "py": "import asyncio, os, shlex, signal, subprocess, sys\nfrom subprocess import PIPE, Popen\n",
+    "mjs": """\
+import { exec, execFile, execFileSync, execSync, spawn, spawnSync } from "node:child_process";
+import { promisify } from "node:util";
+""",
+}
+IMPORT_JAVASCRIPT_HELPER = 'import { withInputFile } from "./with-input-file.mjs";\n'
+IMPORT_PYTHON_HELPER = "from spawnlint.runtime import with_input_file\n"
+INJECTION = "word; touch injected"
+
+
+@pytest.fixture
+def run(tmp_path, run_script):
+    """Run a program, once the linter has reported exactly `reported` in it."""
+    shutil.copy(files("spawnlint.runtime") / "js" / "with-input-file.mjs", tmp_path)
+
+    def run(language, code, *args, reported):
+        script = tmp_path / f"program.{language}"
+        script.write_text(PRELUDES[language] + code + "\n")
+        result = run_script(script, *args)
+        assert not result.timed_out
+        codes = [finding.code for finding in lint(script.name, script.read_text())]
+        assert codes == ([reported] if reported else [])
+        return result
+
+    return run
+
+
+def in_asyncio(*lines):
+    return "\n    ".join(["async def main():", *lines]) + "\nasyncio.run(main())"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "symptom"),
+    [
+        pytest.param('"true", [], { input: "x".repeat(1 << 23) }', "EPIPE", id="child reads nothing"),
+        pytest.param(
+            '"cat", ["/dev/stdin"], { input: "data", env: { ...process.env, LC_ALL: "C" } }',
+            "No such device or address",
+            id="child opens /dev/stdin",
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="only Linux refuses to open a socket"),
+        ),
+    ],
+)
+def test_socket_input_fails_a_call_that_works_with_a_file(run, arguments, symptom):
+    wrong = run("mjs", f"execFileSync({arguments});", reported="SPW101")
+    assert wrong.returncode == 1
+    assert symptom in wrong.stderr
+
+    right = run("mjs", f"{IMPORT_JAVASCRIPT_HELPER}withInputFile(execFileSync)({arguments});", reported=None)
+    assert (right.returncode, right.stderr) == (0, "")
+
+
+def test_pipe_input_kills_a_parent_with_the_default_sigpipe(run):
+    program = 'signal.signal(signal.SIGPIPE, signal.SIG_DFL)\n{}(["true"], input=bytes(1 << 23))'
+    assert run("py", program.format("subprocess.run"), reported="SPW102").returncode == -signal.SIGPIPE
+
+    advised = IMPORT_PYTHON_HELPER + program.format("with_input_file(subprocess.run)")
+    assert run("py", advised, reported=None).returncode == 0
+
+
+def test_pipe_input_hides_that_the_child_read_nothing(run):
+    call = '(["true"], input=bytes(1 << 23), check=True)'
+    wrong = run("py", f"subprocess.run{call}", reported="SPW102")
+    assert (wrong.returncode, wrong.stderr) == (0, "")
+
+    advised = f"{IMPORT_PYTHON_HELPER}print(with_input_file(subprocess.run){call}.stdin_unread_bytes)"
+    assert run("py", advised, reported=None).stdout == f"{1 << 23}\n"
+
+
+PRINT = "(error, text) => process.stdout.write(text)"
+DROPPED_INPUT = {
+    "asynchronous execFile": (
+        "mjs",
+        f'execFile("cat", [], {{ input: "data" }}, {PRINT}).stdin.end();',
+        f'execFile("cat", [], {PRINT}).stdin.end("data");',
+    ),
+    "promisified exec": (
+        "mjs",
+        'const job = promisify(exec)("cat", { input: "data" });\n'
+        "job.child.stdin.end();\nprocess.stdout.write((await job).stdout);",
+        'const job = promisify(exec)("cat");\n'
+        'job.child.stdin.end("data");\nprocess.stdout.write((await job).stdout);',
+    ),
+    **{
+        f"stdio {stdin}": (
+            "mjs",
+            f'spawnSync("cat", [], {{ input: "data", stdio: [{stdin}, 1, 2] }});',
+            IMPORT_JAVASCRIPT_HELPER
+            + 'withInputFile(spawnSync)("cat", [], { input: "data", stdio: ["pipe", 1, 2] });',
+        )
+        for stdin in ('"ignore"', '"inherit"', "0")
+    },
+    "communicate": (
+        "py",
+        'Popen(["cat"]).communicate(b"data")',
+        'Popen(["cat"], stdin=PIPE).communicate(b"data")',
+    ),
+}
+
+
+@pytest.mark.parametrize(("language", "wrong", "right"), DROPPED_INPUT.values(), ids=DROPPED_INPUT)
+def test_dropped_input_never_reaches_the_child(run, language, wrong, right):
+    dropped = run(language, wrong, reported="SPW103")
+    assert (dropped.returncode, dropped.stdout, dropped.stderr) == (0, "", "")
+    assert run(language, right, reported=None).stdout == "data"
+
+
+def test_dropped_input_never_reaches_an_asyncio_child(run):
+    program = in_asyncio(
+        'child = await asyncio.create_subprocess_exec("cat"{})', 'await child.communicate(b"data")'
+    )
+    assert run("py", program.format(""), reported="SPW103").stdout == ""
+    assert run("py", program.format(", stdin=PIPE"), reported=None).stdout == "data"
+
+
+def test_an_unhandled_spawn_error_crashes_the_parent_despite_a_try(run):
+    program = 'try {{ spawn("./missing", {{ stdio: "ignore" }}){}; }} catch {{}}'
+    wrong = run("mjs", program.format(""), reported="SPW207")
+    assert wrong.returncode == 1
+    assert "Unhandled 'error' event" in wrong.stderr
+
+    right = run("mjs", program.format('.on("error", (error) => console.log(error.code))'), reported=None)
+    assert (right.returncode, right.stdout) == (0, "ENOENT\n")
+
+
+KILLS_ITSELF = '"sh", ["-c", "kill -KILL $$"]'
+LOST_FAILURES = {
+    "signal": ("mjs", f"process.exit(spawnSync({KILLS_ITSELF}).status@);", " ?? 1"),
+    "missing program": ("mjs", 'process.exit(spawnSync("./missing").status@);', " ?? 1"),
+    "exitCode": ("mjs", f"process.exitCode = spawnSync({KILLS_ITSELF}).status@;", " ?? 1"),
+    "listener": (
+        "mjs",
+        f'spawn({KILLS_ITSELF}, {{ stdio: "inherit" }})\n'
+        '  .on("error", console.error)\n  .on("close", (code) => process.exit(code@));',
+        " ?? 1",
+    ),
+    "os.system": ("py", 'sys.exit(@(os.system("false")))', "os.waitstatus_to_exitcode"),
+}
+
+
+@pytest.mark.parametrize(("language", "program", "remedy"), LOST_FAILURES.values(), ids=LOST_FAILURES)
+def test_a_lost_failure_exits_with_zero(run, language, program, remedy):
+    assert run(language, program.replace("@", ""), reported="SPW301").returncode == 0
+
+    right = run(language, program.replace("@", remedy), reported=None)
+    assert (right.returncode, right.stderr) == (1, "")
+
+
+def test_output_is_incomplete_at_exit(run):
+    # The writer waits until the shell has been reaped, which is when Node emits `exit`.
+    program = """
+const child = spawn("sh", ["-c", "(while kill -0 $$; do sleep 0.01; done; echo late) &"], {
+  stdio: ["ignore", "pipe", "ignore"],
+});
+let text = "";
+child.on("error", console.error);
+child.stdout.on("data", (chunk) => (text += chunk));
+child.on("EVENT", () => console.log(`got ${text}`));
+"""
+    assert run("mjs", program.replace("EVENT", "exit"), reported="SPW302").stdout == "got \n"
+    assert run("mjs", program.replace("EVENT", "close"), reported=None).stdout == "got late\n\n"
+
+
+INHERIT = '{ stdio: "inherit" }'
+NODE_ARGV = f'execFileSync("echo", [word], {INHERIT});'
+PYTHON_ARGV = 'subprocess.run(["echo", word])'
+INJECTIONS = {
+    "execSync": ("SPW401", "mjs", f"execSync(`echo ${{word}}`, {INHERIT});", NODE_ARGV),
+    "node sh -c": (
+        "SPW401",
+        "mjs",
+        f'spawnSync("sh", ["-c", "echo " + word], {INHERIT});',
+        f'spawnSync("sh", ["-c", \'echo "$1"\', "sh", word], {INHERIT});',
+    ),
+    "promisified exec": (
+        "SPW401",
+        "mjs",
+        "process.stdout.write((await promisify(exec)(`echo ${word}`)).stdout);",
+        'process.stdout.write((await promisify(execFile)("echo", [word])).stdout);',
+    ),
+    "shell=True": ("SPW401", "py", 'subprocess.run(f"echo {word}", shell=True)', PYTHON_ARGV),
+    "os.system": ("SPW401", "py", 'os.system("echo " + word)', 'os.system("echo " + shlex.quote(word))'),
+    "python sh -c": ("SPW401", "py", 'subprocess.run(["sh", "-c", "echo %s" % word])', PYTHON_ARGV),
+    "asyncio": (
+        "SPW401",
+        "py",
+        in_asyncio('child = await asyncio.create_subprocess_shell(f"echo {word}")', "await child.wait()"),
+        in_asyncio('child = await asyncio.create_subprocess_exec("echo", word)', "await child.wait()"),
+    ),
+    "node argument list": ("SPW402", "mjs", 'spawnSync("echo", [word], { shell: true });', NODE_ARGV),
+}
+READ_WORD = {"py": "word = sys.argv[1]\n", "mjs": "const word = process.argv[2];\n"}
+
+
+@pytest.mark.parametrize(("code", "language", "wrong", "right"), INJECTIONS.values(), ids=INJECTIONS)
+def test_the_shell_runs_an_injected_word(run, tmp_path, code, language, wrong, right):
+    assert run(language, READ_WORD[language] + right, INJECTION, reported=None).stdout == f"{INJECTION}\n"
+    assert not (tmp_path / "injected").exists()
+
+    run(language, READ_WORD[language] + wrong, INJECTION, reported=code)
+    assert (tmp_path / "injected").exists()
+
+
+@pytest.mark.parametrize("text", ['`echo "${word}"`', "`echo ${JSON.stringify(word)}`"])
+def test_quotation_marks_do_not_stop_an_injection(run, tmp_path, text):
+    run("mjs", f"{READ_WORD['mjs']}execSync({text});", "$(touch injected)", reported="SPW401")
+    assert (tmp_path / "injected").exists()
+
+
+def test_python_drops_the_arguments_of_a_list_given_to_the_shell(run):
+    assert run("py", 'subprocess.run(["echo", "word"], shell=True)', reported="SPW402").stdout == "\n"
+    assert run("py", 'subprocess.run(["echo", "word"])', reported=None).stdout == "word\n"
