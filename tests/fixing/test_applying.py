@@ -163,7 +163,8 @@ def test_the_mode_and_links_stay(sandbox):
         hard_link=("ln ../outside/a.cjs a.cjs", "a.cjs"),
         dangling_helper=("cp ../outside/a.cjs . && ln -s ../outside/new with-input-file.cjs", "a.cjs"),
         configured_folder=(
-            "cp ../outside/a.cjs . && ln -s ../outside in && echo \"javascript-helper = 'in/h.cjs'\" > spawnlint.toml",
+            "cp ../outside/a.cjs . && ln -s ../outside in"
+            " && echo \"javascript-helper = 'in/h.cjs'\" > spawnlint.toml",
             "a.cjs",
         ),
     ),

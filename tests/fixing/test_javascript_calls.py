@@ -19,7 +19,8 @@ def injected(expression):
     "code",
     **cases(
         sequence=CP + f"console.log((0, cp.execSync){ARGS});",
-        minified=f'"use strict";var c=require("child_process");function f(){{return(0,c.execSync){ARGS}}}console.log(f())',
+        minified='"use strict";var c=require("child_process");'
+        f"function f(){{return(0,c.execSync){ARGS}}}console.log(f())",
         keyword_then_bracket=CP + f"function f(){{return(cp).execSync{ARGS}}}console.log(f())",
         computed=CP + f'console.log(cp["execSync"]{ARGS});',
         choice=CP + f"console.log((process.env.NO ? cp.execFileSync : cp.execSync){ARGS});",
@@ -38,16 +39,20 @@ def injected(expression):
         optional_early=injected(f"deps?.cp.execSync{ARGS}") + "console.log(exports.go());",
         default_module=CP + f"exports.go = (deps = cp) => deps.execSync{ARGS};\n"
         'console.log(exports.go(require("./deps.cjs")));',
+        replaced_on_the_module=CP + f"const go = () => cp.execSync{ARGS};\ngo();\n"
+        "cp.execSync = function () { return this === cp; };\nconsole.log(go());",
         private_field=CP + f"class A {{ #cp = cp; go() {{ return this.#cp.execSync{ARGS}; }} }}\n"
         "console.log(new A().go());",
         bracket_first=f'(function () {{ console.log(require("child_process").execSync{ARGS}) }})()\n',
-        semicolon_on_next_line=f"const cp = require('child_process')\n;[1].map(() => console.log(cp.execSync{ARGS}))\n",
+        semicolon_on_next_line="const cp = require('child_process')\n"
+        f";[1].map(() => console.log(cp.execSync{ARGS}))\n",
         directive_without_semicolon=f"'use strict'\nrequire('child_process').execSync{ARGS}\n"
         "console.log((function () { return this })())\n",
         comment_after_require=CP[:-1] + f" /* two\nlines */ console.log(cp.execSync{ARGS});",
         long_licence=LICENCE
         + f'function go() {{ return require("child_process").execSync{ARGS}; }}\nconsole.log(go());',
-        hoisted_function=f'console.log(go());\nfunction go() {{ return require("child_process").execSync{ARGS}; }}',
+        hoisted_function="console.log(go());\n"
+        f'function go() {{ return require("child_process").execSync{ARGS}; }}',
         lone_cr=CP.replace("\n", "\r") + f"console.log(cp.execSync{ARGS});\r",
         two_names_taken=CP + f"const withInputFile = 1, withInputFile2 = 2;\nconsole.log(cp.execSync{ARGS});",
     ),
@@ -67,6 +72,7 @@ def test_the_call_means_the_same(sandbox, code):
         bound_exec=(CP + f"const go = cp.execSync.bind(cp);\ngo{ARGS};", "stderr"),
         bound_options=(CP + 'const go = cp.spawnSync.bind(cp, "sink", { input: "x" });\ngo();', "bound"),
         hoisted_mock=(CP + f'jest.mock("./a", () => cp.execSync{ARGS});', "above the imports"),
+        serialised=(f"function job() {{ execSync{ARGS}; }}\nnew Worker(`(${{job}})()`);", "into text"),
         own_require=(f"function require() {{}}\ndeps.execSync{ARGS};", "own"),
     ),
 )

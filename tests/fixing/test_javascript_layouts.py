@@ -18,7 +18,8 @@ def tsconfig(top=None, **options):
 
 
 def published(paths, entry):
-    return f"mkdir ../copy && cp -r --parents package.json {paths} ../copy && node ../copy/{entry} && rm -r ../copy"
+    pack = f"mkdir ../copy && tar cf - package.json {paths} | tar xf - -C ../copy"
+    return f"{pack} && node ../copy/{entry} && rm -r ../copy"
 
 
 @pytest.mark.parametrize(
@@ -62,15 +63,16 @@ def published(paths, entry):
         ),
         created_require=(
             {
-                "a.mjs": 'import { createRequire } from "module";\nconst require = createRequire(import.meta.url);\n'
-                + CJS
+                "a.mjs": 'import { createRequire } from "module";\n'
+                "const require = createRequire(import.meta.url);\n" + CJS
             },
             "node a.mjs",
             ["with-input-file.mjs"],
         ),
         import_cycle=(
             {
-                "a.mjs": f'import {{ execSync }} from "child_process";\nimport "./b.mjs";\nexport function go() {{ {CALL} }}',
+                "a.mjs": 'import { execSync } from "child_process";\nimport "./b.mjs";\n'
+                f"export function go() {{ {CALL} }}",
                 "b.mjs": 'import { go } from "./a.mjs";\ngo();',
             },
             "node a.mjs",

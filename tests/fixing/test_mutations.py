@@ -42,7 +42,8 @@ PIECES = [
 # Prints the names of the files that V8 cannot compile.
 COMPILE = """
 for (const name of fs.readdirSync("."))
-  try { if (name.endsWith(".cjs")) new vm.Script(fs.readFileSync(name, "utf8")); } catch { console.log(name); }
+  try { if (name.endsWith(".cjs")) new vm.Script(fs.readFileSync(name, "utf8")); }
+  catch { console.log(name); }
 """
 
 

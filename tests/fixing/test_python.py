@@ -26,7 +26,8 @@ PROJECT = '[project]\nname = "depot"\n'
         guarded_import=f"try:\n    import subprocess\nexcept ImportError:\n    pass\n{CALL}\n",
         long_banner="# words and more words\n" * 20 + f"def go():\n    import subprocess\n    {CALL}\ngo()\n",
         path_replaced=f"import sys, subprocess\ndel sys.path[0]\nimport json\n{CALL}\n",
-        partial_with_input='import functools, subprocess\nfunctools.partial(subprocess.run, input=b"x")(["sink"])\n',
+        partial_with_input="import functools, subprocess\n"
+        'functools.partial(subprocess.run, input=b"x")(["sink"])\n',
         thread_pool="import subprocess\nfrom concurrent.futures import ThreadPoolExecutor\n"
         'ThreadPoolExecutor().submit(subprocess.run, ["sink"], input=b"x").result()\n',
         name_is_a_parameter=f"import subprocess\ndef go(with_input_file):\n    {CALL}\ngo(1)\n",
@@ -108,7 +109,8 @@ def test_the_call_means_the_same(sandbox, code):
         unittest_discovery=(
             {
                 "tests/__init__.py": "",
-                "tests/test_a.py": f"import subprocess, unittest\nclass A(unittest.TestCase):\n    def test(self): {CALL}\n",
+                "tests/test_a.py": "import subprocess, unittest\nclass A(unittest.TestCase):\n"
+                f"    def test(self): {CALL}\n",
             },
             "python -m unittest discover tests 2> /dev/null && python -m unittest 2> /dev/null",
             ["tests/_with_input_file.py"],
@@ -121,6 +123,11 @@ def test_the_call_means_the_same(sandbox, code):
             },
             "python -m depot.a",
             ["depot/_with_input_file.py"],
+        ),
+        modules_among_scripts=(
+            {"scripts/a.py": LIBRARY, "tests/test_b.py": "import unittest\n" + SCRIPT},
+            "python -c 'import scripts.a, tests.test_b; scripts.a.go()'",
+            ["scripts/_with_input_file.py", "tests/_with_input_file.py"],
         ),
         name_taken=(
             {"_with_input_file.py": "MINE = 1\n", "a.py": "from _with_input_file import MINE\n" + SCRIPT},
@@ -171,6 +178,7 @@ def test_the_program_still_runs(sandbox, files, command, helpers):
             {"scripts/a.py": LIBRARY, "tests/test_a.py": "runpy.run_path('scripts/a.py')"},
             "by its path",
         ),
+        isolated=({"a": "#!/usr/bin/python3 -I\n" + SCRIPT}, "`#!` line"),
         python_2=({"a.py": SCRIPT + 'print "done"\n'}, "Python 3"),
         hidden_standard_module=({"a.py": SCRIPT, "random.py": ""}, "standard module"),
         ignored_by_git=({"a.py": SCRIPT, ".gitignore": "_*\n"}, "committed"),
@@ -179,7 +187,8 @@ def test_the_program_still_runs(sandbox, files, command, helpers):
         process_pool=({"a.py": "import subprocess\npool.submit(subprocess.run, a, input=b)\n"}, "pickled"),
         stand_in=(
             {
-                "a.py": "import subprocess\ndef fake(args, input): pass\n(fake if dry else subprocess.run)(a, input=b)\n"
+                "a.py": "import subprocess\ndef fake(args, input): pass\n"
+                "(fake if dry else subprocess.run)(a, input=b)\n"
             },
             "stand-in",
         ),

@@ -21,6 +21,10 @@ def javascript(arguments, above=""):
         (python('["docker", "login", *more, "--password-stdin"], input=data'), "secret"),
         (python('["sudo", "-k", "-S", "ls"], input=data'), "secret"),
         (javascript('"a", { input }', "const input = `${process.env.DB_PASSWORD}\\n`;"), "secret"),
+        (
+            {"a.cjs": 'const feed = (x) => execSync("a", { input: x + "\\n" });\nfeed(process.env.TOKEN);'},
+            "secret",
+        ),
         (javascript('"a", { input: config.clientSecret }'), "secret"),
         (javascript("`sudo -S ${command}`, { input }"), "secret"),
         (python('["/usr/bin/gzip", "-9"], input=data'), "differently"),

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from spawnlint.analysis.values import External, Pending, Splat, Text, Unknown, Value, unedited
 from spawnlint.facts.shell_text import sketches
+from spawnlint.fixing.functions import function_name
 from spawnlint.syntax import forms
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from spawnlint.syntax.forms import Node
 
 _LONGEST_TEXT = 300  # of an expression; a whole document is bound to hold one of the words
-_MOST_LAYERS = 4
+_MOST_LAYERS = 2
 _WORD = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])"
 _SECRET = (
     r"\b(?:\w*pass(?:word|wd|phrase)s?|pwd?|secrets?|(?:auth|access|api)?token|credentials?|creds|mnemonic"
@@ -38,10 +39,27 @@ _PROGRAM_THAT_LOOKS = (
     r"(?:(?:gzip|pigz|zip|zstd|wc)(?:\.exe)?(?![^\s;&|)<>])|tail [^|;&]*(?<= )(?:-\w*[fF]|--follow))"
 )
 _NAMES_STDIN = r"/dev/stdin|/dev/fd/0|/proc/self/fd/0"
+# Following a command is slow, and none of the three patterns above can match without one of these.
+_TELLING = (
+    *(
+        b"-stdin",
+        b"/stdin",
+        b"-fd",
+        b"/fd/0",
+        b"-pass",
+        b"-token",
+        b"sudo",
+        b"passwd",
+        b"cryptsetup",
+        b"kinit",
+    ),
+    *(b"ssh-add", b"secret", b"credential", b"gzip", b"pigz", b"zstd", b"zip", b"wc", b"tail"),
+)
 
 
 def risk_of(call: SpawnCall) -> str | None:
-    commands = list(_command_lines(call))
+    may_matter = not call.flow.shortcuts or call.flow.ask(_telling_words)
+    commands = list(_command_lines(call)) if may_matter else []
     if _input_is_secret(call) or any(re.search(_ASKS_FOR_SECRET, line) for line in commands):
         return "the input looks like a secret, and a file may reach the disk"
     if any(re.search(_PROGRAM_THAT_LOOKS, line) for line in commands):
@@ -49,6 +67,19 @@ def risk_of(call: SpawnCall) -> str | None:
     if call.language == "python" and any(re.search(_NAMES_STDIN, line) for line in commands):
         return "opening `/dev/stdin` reads a file again from its start"
     return None
+
+
+def _telling_words(flow: Flow) -> tuple[bytes, ...]:
+    code = flow.tree.code
+
+    def is_there(word: bytes) -> bool:
+        if word not in (b"zip", b"wc", b"tail"):
+            return word in code
+        # These are common in longer words, and as functions.
+        offsets = flow.tree.find(word.decode(), flow.tree.root)
+        return b"\\n" + word in code or any(not code.startswith(b"(", at + len(word)) for at in offsets)
+
+    return tuple(filter(is_there, _TELLING))
 
 
 def _command_lines(call: SpawnCall) -> Iterator[str]:
@@ -59,29 +90,30 @@ def _command_lines(call: SpawnCall) -> Iterator[str]:
 
 
 def _input_is_secret(call: SpawnCall) -> bool:
-    return any(
-        _holds_secret(call.flow, found.value, _MOST_LAYERS)
-        for found in call.options["input"].found
-        if found.span
-    )
+    flow = call.flow
+    given = [unedited(found.value) for found in call.options["input"].found if found.span]
+    if any(type(value) is Pending and _mentions_secret(flow, value.node) for value in given):
+        return True
+    # Following a value to the callers is slow, so their text must give a reason to.
+    is_worth_following = flow.ask(_secret_calls, call.node.owner)
+    return bool(is_worth_following) and any(_holds_secret(flow, value, _MOST_LAYERS) for value in given)
+
+
+def _secret_calls(flow: Flow, function: Node) -> tuple[int, ...]:
+    name = function_name(function)
+    offsets = flow.tree.find(name, flow.tree.root) if name else []
+    return tuple(at for at in offsets if _reads_as_secret(_text(flow, (at, len(flow.tree.code)))))
 
 
 def _holds_secret(flow: Flow, value: Value, layers: int) -> bool:
-    value = unedited(value)
-    if type(value) is Pending and _mentions_secret(flow, value.node):
-        return True
-    return bool(layers and flow.ask(_secrets_behind, value, layers))
-
-
-def _secrets_behind(flow: Flow, value: Value, layers: int) -> tuple[Value, ...]:
     def is_secret(each: Value) -> bool:
         if type(each) is Text:
-            return any(_holds_secret(flow, part, layers - 1) for part in each.parts)
+            return bool(layers) and any(_holds_secret(flow, part, layers - 1) for part in each.parts)
         if type(each) is Unknown and each.node:
             return _reads_as_secret(_text(flow, each.node.span))
         return type(each) is External and _reads_as_secret(each.path)
 
-    return tuple(filter(is_secret, map(unedited, flow.force(value))))[:1]
+    return any(map(is_secret, map(unedited, flow.force(value))))
 
 
 def _mentions_secret(flow: Flow, node: Node) -> bool:

@@ -6,12 +6,14 @@ import re
 from typing import TYPE_CHECKING
 
 from spawnlint.analysis.values import External, Record, Splat, unedited
+from spawnlint.fixing.functions import function_name
 from spawnlint.fixing.plan import HeldBack, Insertion
 from spawnlint.syntax import forms
 
 if TYPE_CHECKING:
     from tree_sitter import Node as RawNode
 
+    from spawnlint.analysis.flow import Flow
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.forms import Node
 
@@ -53,6 +55,19 @@ def _check_context(call: SpawnCall) -> None:
     for node in call.node.ancestry():
         if node.type == "call_expression" and is_hoisted(call.flow.tree.code, node.start):
             raise HeldBack("a test runner moves the call above the imports")
+        if node.type in call.flow.language.function_types and call.flow.ask(_turned_into_text, node):
+            raise HeldBack("the function around the call is turned into text, which would lack the import")
+
+
+def _turned_into_text(flow: Flow, function: Node) -> tuple[int, ...]:
+    name = function_name(function)
+    offsets = flow.tree.find(name, flow.tree.root) if name and flow.ask(_may_evaluate_text) else []
+    as_text = re.compile(rb"[\w$]+\.toString\(|(?<=\(\$\{)[\w$]+\}")
+    return tuple(at for at in offsets if as_text.match(flow.tree.code, at))
+
+
+def _may_evaluate_text(flow: Flow) -> tuple[bytes, ...]:
+    return tuple(sign for sign in (b".toString(", b"(${") if sign in flow.tree.code)
 
 
 def _check_bound(call: SpawnCall) -> None:
@@ -88,6 +103,8 @@ def _receiver(call: SpawnCall, function: Node) -> str | None:
 
 
 def _is_known_module(call: SpawnCall, target: Node) -> bool:
+    if call.flow.ask(_replacements) and _is_repeatable(target):
+        return False
     values = call.flow.values(target)
     if not values or any(
         type(each) is not External or each.path not in call.flow.names.modules for each in values
@@ -103,6 +120,11 @@ def _is_known_module(call: SpawnCall, target: Node) -> bool:
         for parameter in node.form.parameters
     )
     return not any(call.flow.tree.find(target.form.name, parameter) for parameter in parameters)
+
+
+def _replacements(flow: Flow) -> tuple[bytes, ...]:
+    """Where the file puts a function of its own on the module, that one may use its `this`."""
+    return tuple(re.findall(rb"\.(?:spawn|exec|execFile)Sync *=(?!=)", flow.tree.code))
 
 
 def _is_repeatable(node: Node) -> bool:

@@ -71,5 +71,7 @@ def _is_run_by_node_itself(usage: Usage) -> bool:
     name = re.escape(os.path.basename(usage.path))
     if re.search(rf"\bnode(?: --(?!import|loader|require)\S+)* \S*\b{name}\b", usage.package.scripts):
         return True
+    if usage.package.uses("tsx"):
+        return False
     has_hashbang = re.match(rb"#!.*[/ ]node\b(?!.*tsx)", usage.tree.code)
     return not usage.tsconfig.emits and bool(has_hashbang or usage.tsconfig.options.get("erasableSyntaxOnly"))

@@ -162,5 +162,9 @@ def _may_have_a_package(usage: Usage) -> bool:
         return False
     if disk.has(os.path.dirname(usage.folder), "__init__.py") or usage.name == "__main__.py":
         return True
-    is_for_scripts = usage.has_hashbang or folder in _SCRIPT_FOLDERS
+    # `python -m` is how unittest is run, and how a script gets at the packages in the root.
+    if "unittest" in usage.top_names or disk.has(usage.root, *usage.top_names):
+        return True
+    is_run = usage.is_test or usage.says_it_is_a_script or usage.acts_when_loaded
+    is_for_scripts = usage.has_hashbang or (folder in _SCRIPT_FOLDERS and is_run)
     return not is_for_scripts or usage.is_imported_through_folder()

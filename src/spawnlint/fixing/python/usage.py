@@ -114,6 +114,8 @@ class Usage:
         code = self._tree.code
         if b"# /// script" in code and re.search(rb"(?m)^# /// script\s*$", code):
             return "a script with inline metadata (PEP 723) must stand alone"
+        if re.match(rb"#!.*python[\d.]*(?: -\w+)* -[a-zA-Z]*[IP]", code):
+            return "the `#!` line keeps the script's folder off `sys.path`"
         if b"AnsibleModule(" in code or self._is_listed_singly():
             return "the file is shipped without its neighbours"
         is_in_package = self.top_package and self.top_package != self.root
@@ -126,8 +128,8 @@ class Usage:
     @cached_property
     def _texts_around(self) -> list[bytes]:
         above = [os.path.dirname(self.folder)] if self.folder != self.root else []
-        tests = [os.path.join(self.root, name) for name in ("tests", "test")]
-        folders = dict.fromkeys([self.folder, *above, self.root, *tests])
+        others = [os.path.join(self.root, name) for name in ("tests", "test", ".github/workflows")]
+        folders = dict.fromkeys([self.folder, *above, self.root, *others])
         return [text for folder in folders for text in _texts_in(folder)]
 
     @cached_property
