@@ -21,18 +21,26 @@ if TYPE_CHECKING:
     from spawnlint.source import Source
 
 
-def check(source: Source, settings: Settings, *, honours_noqa: bool = True) -> list[Finding]:
-    """The findings in one file, in order. flake8 reads `noqa` comments itself, so it turns that off."""
+def check(
+    source: Source, settings: Settings, *, honours_noqa: bool = True, with_fixes: bool = True
+) -> list[Finding]:
+    """The findings in one file, in order.
+
+    flake8 reads `noqa` comments itself, and neither it nor an editor's diagnostics show fixes.
+    """
     if is_helper(source.data) or not may_hold_finding(source.language, source.code, settings):
         return []
     language = front_end(source.language)
     try:
-        return _check(Tree(source, language, whole=not settings.shortcuts), settings, honours_noqa)
+        problems = _problems(Tree(source, language, whole=not settings.shortcuts), settings, honours_noqa)
     except BadCut:
-        return _check(Tree(source, language, whole=True), settings, honours_noqa)
+        problems = _problems(Tree(source, language, whole=True), settings, honours_noqa)
+    for _, problem in () if with_fixes else problems:
+        problem.wrap = problem.rewrite = None
+    return [finding_for(source, rule, problem, settings) for rule, problem in problems]
 
 
-def _check(tree: Tree, settings: Settings, honours_noqa: bool) -> list[Finding]:
+def _problems(tree: Tree, settings: Settings, honours_noqa: bool) -> list[tuple[Rule, Problem]]:
     rules = [
         rule
         for code, rule in RULES.items()
@@ -52,7 +60,7 @@ def _check(tree: Tree, settings: Settings, honours_noqa: bool) -> list[Finding]:
     kept += [(rule, problem) for rule, problem in unused if not silencer.silences(problem.span[0], rule.code)]
     # A call that can run two APIs, or an exit that two children feed, is still one finding.
     unique = {(problem.span, rule.code): (rule, problem) for rule, problem in reversed(kept)}
-    return [finding_for(tree.source, *unique[key], settings) for key in sorted(unique)]
+    return [unique[key] for key in sorted(unique)]
 
 
 def _judge_code(facts: FileFacts, rules: list[Rule], doubts: dict[Span, str]) -> list[tuple[Rule, Problem]]:

@@ -49,4 +49,4 @@ def _findings(project: Project, path: str, text: str) -> list[Finding]:
         return []
     from spawnlint import engine
 
-    return engine.check(from_utf8(path, "python", data), settings, honours_noqa=False)
+    return engine.check(from_utf8(path, "python", data), settings, honours_noqa=False, with_fixes=False)

@@ -24,7 +24,7 @@ _BATCH = 64
 
 def scan(jobs: Iterable[Job], on_progress: Callable[[int], None]) -> list[Finding]:
     """`on_progress` is told how many more files are done."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = _cores()
     many_files, long_enough = _WORKERS_PAY_FROM[START_METHOD]
     jobs = iter(jobs)
     first = list(islice(jobs, many_files))
@@ -50,6 +50,10 @@ def check_batch(jobs: list[Job]) -> list[Finding]:
         if gc.get_count()[0] > 100:
             gc.collect(0)
     return findings
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _batches(jobs: Iterator[Job], size: int) -> Iterator[list[Job]]:

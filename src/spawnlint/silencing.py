@@ -74,5 +74,17 @@ class Silencer:
             elif is_alone and pattern is _IGNORE:
                 line = last_line + 1
             ignores.append(Ignore(match.span(), selectors, self._selected))
-            self._by_line[line].append(ignores[-1])
+            for each in range(self._first_joined_line(line) if pattern is _NOQA else line, line + 1):
+                self._by_line[each].append(ignores[-1])
         return ignores
+
+    def _first_joined_line(self, line: int) -> int:
+        """For `noqa`, lines that a string or a backslash joins are one."""
+        source = self._tree.source
+        while line > 1:
+            end = source.line_span(line - 1)[1]
+            node = self._tree.at(end)
+            if not (node.type.startswith("string") or source.code.endswith(b"\\", 0, end)):
+                break
+            line -= 1
+        return line

@@ -36,7 +36,9 @@ class Report:
 
 def render(output_format: str, report: Report) -> str:
     text: str = import_module(f"{__name__}.{output_format}").render(report)
-    return text
+    # GitHub's runner obeys `##[` anywhere in a line of the log, unless the line is a workflow command.
+    escape = {"text": "##\\[", "concise": "##\\[", "github": "##["}.get(output_format, "##\\u005b")
+    return text.replace("##[", escape)
 
 
 @cache

@@ -89,7 +89,7 @@ def policy_for(buffer: Buffer, project: Project) -> Policy:
         return Policy(DEFAULT.settings, str(error))
 
 
-def check_buffer(buffer: Buffer, policy: Policy) -> Checked:
+def check_buffer(buffer: Buffer, policy: Policy, *, with_fixes: bool = False) -> Checked:
     path, data = buffer.path, _as_utf8(buffer.text.removeprefix(_BOM))
     by_language_id = KINDS.get(_EXTENSIONS_BY_LANGUAGE_ID.get(buffer.language_id, ""))
     kind = kind_of(path, data) or by_language_id
@@ -102,7 +102,7 @@ def check_buffer(buffer: Buffer, policy: Policy) -> Checked:
         return Checked(buffer, policy, Source(path, "python", data), findings)
     # The editor has decoded the text already, so a `coding:` line must not be applied again.
     source = from_utf8(path, kind, data, on_disk=buffer.has_file)
-    return Checked(buffer, policy, source, check(source, policy.settings))
+    return Checked(buffer, policy, source, check(source, policy.settings, with_fixes=with_fixes))
 
 
 def _as_utf8(text: str) -> bytes:

@@ -67,7 +67,7 @@ def create_server(pages_folder: str) -> Session:
     )
     def code_actions(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
         # Checked afresh: the request's diagnostics may be of an older text, and the helper may exist now.
-        if not (checked := session.check(params.text_document.uri)):
+        if not (checked := session.check(params.text_document.uri, with_fixes=True)):
             return []
         findings = [helpers.vetted(finding) for finding in checked.findings]
         return actions_for(params, checked._replace(findings=findings), session.client)

@@ -34,14 +34,14 @@ class Session(LanguageServer):
     def client(self) -> Client:
         return client_with(self.client_capabilities, self.workspace.position_encoding, self._pages_folder)
 
-    def check(self, uri: str) -> Checked | None:
+    def check(self, uri: str, *, with_fixes: bool = False) -> Checked | None:
         """None for a buffer that is not open, or that spawnlint fails on."""
         if uri not in self._policies:
             return None
         buffer = self._buffer(uri)
         policy = self._policies[uri] = policy_for(buffer, Project())
         try:
-            checked = check_buffer(buffer, policy)
+            checked = check_buffer(buffer, policy, with_fixes=with_fixes)
         except Exception as error:
             logging.getLogger(__name__).exception("checking %s failed", uri)
             self._tell_once(uri, f"{buffer.path}: internal error: {error!r}")

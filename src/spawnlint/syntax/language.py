@@ -24,6 +24,9 @@ class Language(Protocol):
     def statement_starts(self, code: bytes) -> list[int]:
         """Offsets at which a top-level statement seems to start."""
 
+    def restarts(self, code: bytes, start: int, end: int) -> list[int]:
+        """More of them, at which to start afresh in a part that did not parse."""
+
     def member_starts(self, code: bytes, start: int, end: int) -> list[int]:
         """Where the methods of the one class in a part seem to start, if they can be parsed alone."""
 

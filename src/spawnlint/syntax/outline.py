@@ -33,10 +33,14 @@ class Outline:
         candidates = (
             self._language.member_starts(self._code, *part) if part[1] - part[0] > _SMALLEST_CUT_CLASS else []
         )
-        cuts, cut = [], part[0]
-        while next_cut := self._next_cut(cut, candidates):
-            cuts.append(cut := next_cut)
-        return cuts
+        return self._cuts_among(candidates, part[0], _SMALLEST_PART)
+
+    def refine(self, part: Span) -> bool:
+        """Cut a part at every statement, so that an error in one cannot swallow the next."""
+        cuts = self._cuts_among(self._language.restarts(self._code, *part), part[0], 1)
+        index = bisect_right(self._cuts, part[0])
+        self._cuts[index:index] = cuts
+        return bool(cuts)
 
     def is_in_definition(self, offset: int) -> bool:
         """Whether an offset is on an indented line below the header of a top-level function or class."""
@@ -55,8 +59,14 @@ class Outline:
     def _unindented_lines(self) -> list[int]:
         return [match.end() for match in re.finditer(rb"\n(?=[^\s#)])", self._code)]
 
-    def _next_cut(self, start: int, candidates: list[int]) -> int | None:
-        earliest = start + _SMALLEST_PART
+    def _cuts_among(self, candidates: list[int], cut: int, smallest: int) -> list[int]:
+        cuts = []
+        while next_cut := self._next_cut(cut, candidates, smallest):
+            cuts.append(cut := next_cut)
+        return cuts
+
+    def _next_cut(self, start: int, candidates: list[int], smallest: int = _SMALLEST_PART) -> int | None:
+        earliest = start + smallest
         while (index := bisect_left(candidates, earliest)) < len(candidates):
             cut = candidates[index]
             if self._language.is_whole(self._code, start, cut):

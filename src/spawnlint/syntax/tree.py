@@ -87,7 +87,9 @@ class Tree:
         """The top-level statements around an offset. A large class may lack some of its methods."""
         span = self._span_at(offset)
         if span not in self._parts and not (self._cuts_classes and self._parse_without_methods(span)):
-            self._parse(span)
+            if self._parse(span).has_error and self.outline.refine(span):
+                del self._parts[span]
+                return self.part_at(offset)
         return self._parts[span]
 
     def parts(self) -> list[RawNode]:
@@ -102,9 +104,8 @@ class Tree:
 
     def _top_at(self, offset: int) -> tuple[RawNode, Node]:
         """The root of the parse that covers an offset, and the node that its children belong to."""
-        span = self._span_at(offset)
-        top = self._parts.get(span) or self.part_at(offset)
-        if span in self._methods:
+        top = self.part_at(offset)
+        if self._methods and (span := self._span_at(offset)) in self._methods:
             cuts, body = self._methods[span]
             if 0 < (index := bisect_right(cuts, offset)) < len(cuts):
                 method = cuts[index - 1], cuts[index]

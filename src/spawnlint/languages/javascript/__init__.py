@@ -9,7 +9,7 @@ from spawnlint.languages.javascript.library import (
     module_path,
 )
 from spawnlint.languages.javascript.lowering import function_types, lowerings, skipped_types, wrappers
-from spawnlint.languages.javascript.parsing import is_whole, member_starts, mend, parsers, statement_starts
+from spawnlint.languages.javascript.parsing import is_whole, member_starts, mend, parsers, restarts, statement_starts
 from spawnlint.languages.javascript.scoping import declaring_scope, definition_starts, may_be_rebound_inside, is_public, may_bind, scopes_around
 
 name = "javascript"
@@ -30,7 +30,7 @@ __all__ = [
     "module_path",
     "name",
     "parsers",
-    "scopes_around",
+    "restarts", "scopes_around",
     "skipped_types",
     "statement_starts",
     "wrappers",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
 
 from tree_sitter import Language, Parser
@@ -20,16 +20,10 @@ _AFTER_SLASH = (
 _NOT_CODE = rb"(?s)/(?:%s)|%s|%s" % (_AFTER_SLASH, _STRING, _TEMPLATE)
 _NOT_PUNCTUATION = bytes(set(range(256)) - set(b"(){}[]'\"`"))
 
-# Valid TypeScript that the grammar lacks, and what reads the same to us.
-_GAPS: tuple[tuple[bytes, bytes | Callable[[re.Match[bytes]], bytes]], ...] = (
-    (
-        rb"(?m)(?<=[\w>\])}])(\s*\n(?:\s*(?:/\*(?:[^*]|\*(?!/))*\*/|//.*))*\s*)[ \t](?=<[A-Z\s]|<const )",
-        rb"\1;",
-    ),
-    (rb"\bawait(?=\s+[\w$.]+<)", b"     "),
-    (rb"""\bimport\(["'][^"'\n]*["']\)(?=(?:\.[A-Z][\w.]*)(?:<|\[\]))""", lambda match: b"_" * len(match[0])),
-    (rb"\bexport type(?= \*)", b"export     "),
+_UNINDENTED_STATEMENT = (
+    rb"\n(?=[A-Za-z_$])(?!(?:else|catch|finally|while|from|as|in|of|instanceof|satisfies)\b)"
 )
+_IMPORTED_TYPE = rb"""\bimport\(["'][^"'\n]*["']\)(?=\.[A-Z][\w.]*(?:<|\[\]))"""
 
 
 @cache
@@ -53,6 +47,10 @@ def statement_starts(code: bytes) -> list[int]:
     return [match.end() for match in _STATEMENT_START.finditer(code)]
 
 
+def restarts(code: bytes, start: int, end: int) -> list[int]:
+    return [match.end() for match in re.compile(_UNINDENTED_STATEMENT).finditer(code, start, end)]
+
+
 def member_starts(code: bytes, start: int, end: int) -> list[int]:
     return []  # a method does not parse without its class
 
@@ -72,6 +70,20 @@ def is_whole(code: bytes, start: int, end: int) -> bool:
 
 
 def mend(code: bytes) -> bytes:
-    for gap, replacement in _GAPS:
-        code = re.sub(gap, replacement, code)
-    return code
+    code = re.sub(
+        rb"\bawait(?=\s+[\w$.]+<)|(?<=\bexport )type(?= \*)", lambda match: b" " * len(match[0]), code
+    )
+    code = re.sub(_IMPORTED_TYPE, lambda match: b"_" * len(match[0]), code)
+    lines, previous = code.split(b"\n"), b";"
+    for index, line in enumerate(lines):
+        text = line.strip()
+        # A generic call signature needs a semicolon after the member before it.
+        if (
+            line[:1] in b" \t"
+            and re.match(rb"<(?:[A-Z]|const |$)", text)
+            and re.match(rb"[\w>\])}]", previous[-1:])
+        ):
+            lines[index] = b";" + line[1:]
+        if text and not text.startswith((b"/*", b"*", b"//")):
+            previous = text
+    return b"\n".join(lines)

@@ -9,7 +9,7 @@ from spawnlint.languages.python.library import (
     module_path,
 )
 from spawnlint.languages.python.lowering import function_types, lowerings, skipped_types, wrappers
-from spawnlint.languages.python.parsing import is_whole, member_starts, mend, parsers, statement_starts
+from spawnlint.languages.python.parsing import is_whole, member_starts, mend, parsers, restarts, statement_starts
 from spawnlint.languages.python.scoping import declaring_scope, definition_starts, may_be_rebound_inside, is_public, may_bind, scopes_around
 
 name = "python"
@@ -30,7 +30,7 @@ __all__ = [
     "module_path",
     "name",
     "parsers",
-    "scopes_around",
+    "restarts", "scopes_around",
     "skipped_types",
     "statement_starts",
     "wrappers",

@@ -34,6 +34,10 @@ def statement_starts(code: bytes) -> list[int]:
     return [match.end() for match in _STATEMENT_START.finditer(code)]
 
 
+def restarts(code: bytes, start: int, end: int) -> list[int]:
+    return []  # indentation lets the grammar find its feet again
+
+
 def member_starts(code: bytes, start: int, end: int) -> list[int]:
     members = [(match.start() + 1, match[1]) for match in _MEMBER_START.finditer(code, start, end)]
     least = min((indent for _, indent in members), key=len, default=b"")

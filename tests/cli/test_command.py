@@ -1,0 +1,184 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+from support import spawnlint, write_files
+
+JS = 'import { spawnSync } from "node:child_process";\nconst options = {};\noptions.input = json;\nconst r = spawnSync("jq", options);\n'
+PY = 'import subprocess\nsubprocess.run(["jq"], input=b"x")\n'
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
+
+
+def codes(done):
+    return [finding["code"] for finding in json.loads(done.stdout)]
+
+
+def test_text_shows_the_call_the_input_and_what_to_do(tmp_path):
+    write_files(tmp_path, {"a.mjs": JS})
+    done = spawnlint(cwd=tmp_path)
+    assert done.returncode == 1
+    assert done.stdout.splitlines() == [
+        "a.mjs:4:11: SPW101 `spawnSync` sends `input` over a socket, which can hang on macOS",
+        '4 │ const r = spawnSync("jq", options);',
+        "  │           ^^^^^^^^^",
+        "3 │ options.input = json;",
+        "  │         ----- `input` is set here",
+        "  = help: give the child a file: `withInputFile(spawnSync)(…)`",
+        "  = fix: `spawnlint --fix`",
+        "",
+        "1 finding in 1 file (1 file checked).",
+        "1 can be fixed with `--fix`.",
+    ]
+
+
+def test_json_is_sorted_and_has_the_promised_keys(tmp_path):
+    write_files(tmp_path, {"b.py": PY, "a/z.mjs": JS})
+    first, second = json.loads(spawnlint("b.py", "--output-format", "json", "a", "./b.py", cwd=tmp_path).stdout)
+    assert second["path"] == "b.py"
+    assert first.pop("message")
+    assert first == {
+        **{"path": "a/z.mjs", "line": 4, "column": 11, "end_line": 4, "end_column": 35},
+        **{"code": "SPW101", "name": "socket-input", "severity": "error", "fix": "safe"},
+    }
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        ("--select SPW2", []),
+        ("--select no-timeout", ["SPW208"]),
+        ("--select ALL", ["SPW102", "SPW208"]),
+        ("--extend-select SPW208", ["SPW102", "SPW208"]),
+        ("--ignore SPW1", []),
+        ("--select SPW102 --ignore SPW1", ["SPW102"]),
+        ("--select ALL --ignore pipe-input,SPW3", ["SPW208"]),
+    ],
+)
+def test_selection(tmp_path, flags, expected):
+    write_files(tmp_path, {"a.py": PY})
+    done = spawnlint(*flags.split(), "--output-format", "json", cwd=tmp_path)
+    assert (codes(done), done.returncode) == (expected, int(bool(expected)))
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--select SPW1O1", "did you mean 'SPW101'"),
+        ("--explain socket_inptu", "did you mean 'socket-input'"),
+        ("missing.py", "missing.py: No such file"),
+        ("--config missing.toml", "missing.toml: No such file"),
+        ("--output-file .", "Is a directory"),
+        ("-", "--stdin-filename"),
+        ("--stdin-filename notes.txt", "tells the language"),
+        ("--statistics --output-format sarif", "no sarif form"),
+    ],
+)
+def test_misuse_is_exit_2_with_its_cause(tmp_path, flags, cause):
+    done = spawnlint(*flags.split(), cwd=tmp_path)
+    assert (done.returncode, cause in done.stderr, "Traceback" in done.stderr) == (2, True, False)
+
+
+def test_a_missing_path_does_not_stop_the_others(tmp_path):
+    write_files(tmp_path, {"a.py": PY})
+    done = spawnlint("missing.py", "a.py", "--output-format", "json", "--exit-zero", cwd=tmp_path)
+    assert (done.returncode, codes(done)) == (2, ["SPW102"])
+
+
+def test_unreadable_files(tmp_path, can_deny_read):
+    if not can_deny_read:
+        pytest.skip("this user can read everything")
+    write_files(tmp_path, {"a.py": PY, "closed/b.py": PY})
+    for name in ("a.py", "closed"):
+        (tmp_path / name).chmod(0)
+    assert codes(spawnlint("--output-format", "json", cwd=tmp_path)) == ["SPW001", "SPW001"]
+    assert [spawnlint(name, cwd=tmp_path).returncode for name in ("a.py", "closed")] == [2, 2]
+    (tmp_path / "closed").chmod(0o700)
+
+
+def test_standard_input_obeys_the_config_of_its_name(tmp_path):
+    write_files(tmp_path, {"quiet/spawnlint.toml": 'ignore = ["SPW102"]'})
+    assert spawnlint("-", "--stdin-filename", "a.py", input=PY, cwd=tmp_path).stdout.startswith("a.py:2:1: SPW102")
+    assert spawnlint("-", "--stdin-filename", "quiet/a.py", input=PY, cwd=tmp_path).returncode == 0
+
+
+def test_output_file_statistics_and_exit_zero(tmp_path):
+    write_files(tmp_path, {"a.py": PY + PY, "b.mjs": JS})
+    done = spawnlint("--statistics", "--output-file", "out/report.txt", "--exit-zero", cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (0, "")
+    rows = (tmp_path / "out/report.txt").read_text().splitlines()[:2]
+    assert [row.split()[:3] for row in rows] == [["2", "SPW102", "pipe-input"], ["1", "SPW101", "socket-input"]]
+
+
+@pytest.mark.parametrize("selector", ["SPW101", "spw101", "socket-input"])
+def test_explain(tmp_path, selector):
+    done = spawnlint("--explain", selector, cwd=tmp_path)
+    assert (done.returncode, done.stdout.splitlines()[0], "Right:" in done.stdout) == (0, "## SPW101 socket-input", True)
+
+
+@pytest.mark.parametrize("output_format", ["text", "concise", "json", "sarif", "gitlab"])
+def test_nothing_printed_is_a_legacy_workflow_command(tmp_path, output_format):
+    write_files(tmp_path, {"##[error].py": PY.rstrip() + "  # ##[error]\n"})
+    done = spawnlint("--output-format", output_format, cwd=tmp_path)
+    assert ("SPW102" in done.stdout, "##[" in done.stdout) == (True, False)
+
+
+def on_terminal(tmp_path, code, **env):
+    import pty
+
+    ours, theirs = pty.openpty()
+    environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **env}
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, stdout=theirs, stderr=theirs, env=environment, timeout=60)
+    shown = os.read(ours, 1 << 16)
+    os.close(ours)
+    os.close(theirs)
+    return shown
+
+
+@posix_only
+def test_colour_and_progress_need_a_terminal(tmp_path):
+    write_files(tmp_path, {"a.py": PY})
+    main = "from spawnlint.cli import console, main\n"
+    assert b"\x1b[1;33mSPW102" in on_terminal(tmp_path, main + "main()")
+    assert b"\x1b" not in on_terminal(tmp_path, main + "main()", NO_COLOR="1")
+    assert b"Checked 1 files" in on_terminal(tmp_path, main + "console._QUIET_SECONDS = 0; main()")
+    assert "\x1b" not in spawnlint(cwd=tmp_path).stdout
+
+
+@posix_only
+def test_a_closed_pipe_gives_no_traceback(tmp_path):
+    write_files(tmp_path, {"a.py": PY * 1000})
+    done = subprocess.run(["sh", "-c", '"$0" -m spawnlint | head -1', sys.executable], cwd=tmp_path, capture_output=True, timeout=60)
+    assert (done.stdout.count(b"\n"), done.stderr) == (1, b"")
+
+
+@posix_only
+def test_ctrl_c_gives_no_traceback(tmp_path):
+    command = [sys.executable, "-m", "spawnlint", "--stdin-filename", "a.py"]
+    with subprocess.Popen(command, cwd=tmp_path, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+        child.stdin.write(b"#" * (1 << 20))  # returns only once the command is reading
+        child.send_signal(signal.SIGINT)
+        assert (child.communicate()[1], child.returncode) == (b"", 130)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_special_files_and_odd_names(tmp_path):
+    write_files(tmp_path, {os.fsdecode(b"caf\xe9.py"): PY})
+    os.mkfifo(tmp_path / "fifo.py")
+    os.mkfifo(tmp_path / ".gitignore")
+    for name, target in {"dangling.py": "nowhere", "loop.py": "loop.py", "up": "."}.items():
+        (tmp_path / name).symlink_to(target)
+    done = spawnlint("--output-format", "concise", cwd=tmp_path)
+    assert (done.stdout.splitlines()[0][:15], done.stderr) == ("caf\\xe9.py:2:1:", "")
+    assert "(1 file checked)" in done.stdout
+    for name, cause in {"fifo.py": "not a regular file", "dangling.py": "No such file", "loop.py": "symbolic links"}.items():
+        done = spawnlint(name, cwd=tmp_path)
+        assert (done.returncode, cause in done.stderr) == (2, True)
+
+
+def test_a_clean_file_loads_no_parser(tmp_path):
+    write_files(tmp_path, {"a.py": "print(1)\n"})
+    done = spawnlint("a.py", cwd=tmp_path, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert ("spawnlint.prefilter" in done.stderr, "tree_sitter" in done.stderr) == (True, False)
