@@ -39,7 +39,10 @@ def check_file(path: str, settings: Settings) -> list[Finding]:
             os.close(descriptor)
     except OSError as error:
         return unanalysed(path, f"the file cannot be read ({error.strerror})", settings) if kind else []
-    return check_bytes(path, kind, raw, settings)
+    try:
+        return check_bytes(path, kind, raw, settings)
+    except Exception as error:  # a fault of ours must neither stop the other files nor pass this one
+        return unanalysed(path, f"spawnlint failed on this file ({error!r})", settings)
 
 
 def check_bytes(

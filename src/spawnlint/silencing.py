@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from spawnlint.model import Span
     from spawnlint.syntax.tree import Tree
 
-_IGNORE = rb"spawnlint:[ \t]*ignore(?P<file>-file)?(?![\w-])(?:[ \t]*\[(?P<codes>[^\]\r\n]*)\])?"
+_IGNORE = rb"spawnlint:[ \t]*ignore(?P<file>-file)?(?![\w-])(?:[ \t]*\[(?P<codes>[^\]\r\n]*)\]?)?"
 _NOQA = (
     rb"(?i)#[ \t]*(?P<file>flake8[:=][ \t]*)?noqa\b"
     rb"(?::[ \t]?(?P<codes>[A-Z]+[0-9]*(?:[, \t]+[A-Z]+[0-9]+)*))?"
@@ -56,7 +56,9 @@ class Silencer:
     def _read(self, pattern: bytes) -> list[Ignore]:
         source, ignores = self._tree.source, []
         for match in re.finditer(pattern, self._tree.code):
-            selectors = (match["codes"] or b"ALL").decode().replace(",", " ").split()
+            selectors = (
+                (b"ALL" if match["codes"] is None else match["codes"]).decode().replace(",", " ").split()
+            )
             if pattern is _NOQA and not any(map(matching, selectors := [each.upper() for each in selectors])):
                 continue
             comment = self._tree.at(match.start())

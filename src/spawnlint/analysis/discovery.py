@@ -34,6 +34,9 @@ def candidate_calls(flow: Flow) -> list[Node]:
 
     seeds = [seed for word in sorted(words) for seed in _seeds(flow, word)]
     carriers = reach(flow, seeds, is_wanted, names.members)
+    for carrier in carriers:
+        if isinstance(carrier.form, forms.Name | forms.Member) and not binder_of(carrier):
+            flow.tree.doubt_callee(carrier)
     calls = {call for carrier in carriers for call in calls_using(flow, carrier)}
     return sorted(calls if flow.shortcuts else calls.union(_every_call(flow)), key=lambda call: call.span)
 
@@ -47,6 +50,8 @@ def _seeds(flow: Flow, word: str) -> Iterator[Node]:
     for offset in offsets:
         node = tree.at(offset)
         tree.doubt(node)
+        if node.type in ("string_content", "string_fragment") and node.parent.raw.has_error:
+            tree.doubts.add((offset, offset + len(word)))  # a string that never ends
         for above in node.ancestry()[:3]:
             if isinstance(form := above.form, forms.Import):
                 yield from form.names

@@ -35,14 +35,23 @@ _OPTIONS = frozenset(
 
 
 class Edit:
-    """Sets or removes `fields`, or appends `items`. A weak one may leave what was there."""
+    """Sets or removes `fields`, or appends `items`.
 
-    __slots__ = ("fields", "is_weak", "items", "site")
+    A weak one may not happen. One that `fills_gap` sets a key only where it is missing.
+    """
+
+    __slots__ = ("fields", "fills_gap", "is_weak", "items", "site")
 
     def __init__(
-        self, site: Node, fields: Sequence[Field] = (), items: Sequence[Value] = (), is_weak: bool = False
+        self,
+        site: Node,
+        fields: Sequence[Field] = (),
+        items: Sequence[Value] = (),
+        is_weak: bool = False,
+        fills_gap: bool = False,
     ) -> None:
-        self.site, self.fields, self.items, self.is_weak = site, fields, items, is_weak
+        self.site, self.fields, self.items = site, fields, items
+        self.is_weak, self.fills_gap = is_weak, fills_gap
 
 
 def may_be_edited(flow: Flow, place: Place) -> tuple[bool]:
@@ -141,7 +150,7 @@ def _method_edits(behaviour: str | None, site: Node, call: forms.Call, frame: Fr
             yield Edit(site, [*(Field(None, value) for value in arguments.positional), *arguments.keywords])
         case "set" | "setdefault", [key, value]:
             field = Field(_literal_key(key, frame), Pending(value, frame), key.span)
-            yield Edit(site, [field], is_weak=behaviour == "setdefault")
+            yield Edit(site, [field], fills_gap=behaviour == "setdefault")
         case "pop", [key, *_]:
             yield Edit(site, [Field(_literal_key(key, frame), None)])
         case "clear", []:
@@ -181,7 +190,9 @@ def _argument_edits(
                     inside = Frame(function.node, pending_arguments(call, frame), function.frame, depth=99)
                     for edit in edits_of(flow, flow.places.variable(name), inside, callees - 1):
                         is_conditional = any(True for _ in conditions_of(edit.site))
-                        yield Edit(site, edit.fields, edit.items, edit.is_weak or is_conditional)
+                        yield Edit(
+                            site, edit.fields, edit.items, edit.is_weak or is_conditional, edit.fills_gap
+                        )
 
 
 def fields_given(flow: Flow, behaviour: str, call: forms.Call, frame: Frame | None) -> list[Field]:

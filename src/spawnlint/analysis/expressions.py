@@ -76,6 +76,13 @@ def _member(flow: Flow, node: Node, form: forms.Member, frame: Frame | None) -> 
         type(each) is External and flow.names.api(each.path) for each in containers
     ):
         return containers  # `Popen[bytes]`
+    if isinstance(form.key, Node) and form.key.type == "slice":
+        is_list = all(
+            getattr(each, "path", "") == "sys.argv" or sequences.is_list(flow, each) for each in containers
+        )
+        return (
+            (Many(OneOf(sequences.elements(flow, OneOf(containers), node))),) if is_list else (Unknown(node),)
+        )
     values = members.member(flow, containers, pending_key(form.key, frame), node, frame)
     is_nested_place = (
         isinstance(form.target.form, forms.Name) and isinstance(form.key, str) and not call_of(node)

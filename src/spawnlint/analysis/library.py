@@ -52,9 +52,9 @@ def result(flow: Flow, node: Node, call: forms.Call, frame: Frame | None) -> Val
         return (Partial(Pending(call.arguments[0], frame), Arguments(), "helper"),)
     if behaviour := flow.language.compiler_helper(name):
         return _function(flow, behaviour, node, call, frame)
-    if _is_quoting(name):
-        return (QUOTED,)
     callees = flow.values(call.callee, frame)
+    if _is_quoting(name) and not any(map(_only_adds_quotes, callees)):
+        return (QUOTED,)
     for callee in callees:
         if type(callee) is External and (behaviour := flow.language.functions.get(callee.path)):
             return _function(flow, behaviour, node, call, frame)
@@ -75,6 +75,12 @@ def _called_name(callee: Node) -> str:
 
 def _is_quoting(name: str) -> bool:
     return re.search(_QUOTING_NAME, name) is not None and not re.search(r"(?i)un(?:quote|escape)", name)
+
+
+def _only_adds_quotes(function: Value) -> bool:
+    """A function of this file that, whatever its name, looks at none of the characters."""
+    body = getattr(function.node.form, "body", None) if type(function) is Closure else None
+    return bool(body and "(" not in body.text.replace("JSON.stringify(", "") and "for " not in body.text)
 
 
 def bases_of(flow: Flow, owner: Node | None) -> Values:
@@ -111,13 +117,20 @@ def _function(flow: Flow, behaviour: str, node: Node, call: forms.Call, frame: F
             return bases_of(flow, class_around(node))
         case "map", [function, container]:
             return _mapped(flow, container, function, node)
+        case "printf", [template, *given]:
+            return _formatted(flow, template, "%", Arguments(given), node)
         case "path", parts:
             return (Text([piece for part in parts for piece in (Constant("/"), _as_text(part))][1:]),)
     return _always(behaviour, node)
 
 
 def _always(behaviour: str, node: Node) -> Values | None:
-    return {"number": (NUMBER,), "quoted": (QUOTED,), "words": (Many(Unknown(node)),)}.get(behaviour)
+    return {
+        "number": (NUMBER,),
+        "numbers": (Many(NUMBER),),
+        "quoted": (QUOTED,),
+        "words": (Many(Unknown(node)),),
+    }.get(behaviour)
 
 
 def _imported(flow: Flow, node: Node, call: forms.Call, specifier: Value) -> Values:
@@ -152,9 +165,16 @@ def _method(
             is_escaping = any(
                 "\\" in str(text) or "'" in str(text) for text in constants(flow, replacement) or ()
             )
-            return (QUOTED,) if is_escaping else (Text([receiver]),)
+            return (
+                (QUOTED,)
+                if is_escaping
+                else (Text([receiver] if constants(flow, replacement) else [receiver, replacement]),)
+            )
         case "format", _:
-            return _format(flow, receiver, arguments, node)
+            return _formatted(flow, receiver, "{", arguments, node)
+        case "substitute", mappings:
+            named = Arguments((), [*(Field(None, mapping) for mapping in mappings), *arguments.keywords])
+            return _formatted(flow, receiver, "$", named, node)
     return _always(behaviour, node)
 
 
@@ -209,7 +229,7 @@ def _joined(flow: Flow, container: Value, separator: Value) -> Values:
     return tuple(map(text, sequences.expand(flow, [Splat(container)])))
 
 
-def _format(flow: Flow, template: Value, arguments: Arguments, node: Node) -> Values | None:
+def _formatted(flow: Flow, template: Value, style: str, arguments: Arguments, node: Node) -> Values | None:
     def argument(which: int | str) -> Value:
         if isinstance(which, int):
             return OneOf(
@@ -221,4 +241,4 @@ def _format(flow: Flow, template: Value, arguments: Arguments, node: Node) -> Va
         return OneOf(tuple(found.value for found in flow.lookup(Record(node, arguments.keywords), which)))
 
     texts = [text for text in constants(flow, template) or () if isinstance(text, str)]
-    return tuple(formatted(text, "{", argument) for text in texts) or None
+    return tuple(formatted(text, style, argument) for text in texts) or None

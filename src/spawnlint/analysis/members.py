@@ -31,6 +31,7 @@ from spawnlint.analysis.values import (
     unedited,
 )
 from spawnlint.syntax import forms
+from spawnlint.syntax.control import completes_cover
 
 if TYPE_CHECKING:
     from spawnlint.analysis.flow import Flow
@@ -69,6 +70,8 @@ def lookup(flow: Flow, container: Value, key: str) -> tuple[Found, ...]:
                 found.append(MISSING)
         case Constant():
             found = [MISSING]
+        case External(path=path, call=None) if flow.names.api(f"{path}.{key}"):  # `{ ...childProcess }`
+            found = [Found(External(f"{path}.{key}"), (0, 0))]
         case _:
             found = [_MOOT if is_moot(container) else _UNSEEN]
     return tuple(dict.fromkeys(found))
@@ -80,7 +83,7 @@ def _search(flow: Flow, fields: Sequence[Field], key: str, found: list[Found]) -
         if field.key is None:
             inner = flow.lookup(field.value or ABSENT, key)
             found += [each for each in inner if each is not MISSING]
-            if inner and all(each.span for each in inner):
+            if inner and all(each.span or each is _MOOT for each in inner):
                 return True
             continue
         if isinstance(field.key, str):
@@ -98,13 +101,18 @@ def _search(flow: Flow, fields: Sequence[Field], key: str, found: list[Found]) -
 
 def _search_edited(flow: Flow, value: Edited, key: str) -> list[Found]:
     def overrides(edit: edits.Edit) -> bool:
-        return not edit.is_weak and _search(flow, edit.fields, key, [])
+        return not (edit.is_weak or edit.fills_gap) and _search(flow, edit.fields, key, [])
 
-    found: list[Found] = []
     latest, is_settled = edits.timeline(flow, value, key).latest(value.use, overrides, value.since)
-    for edit in latest:
-        _search(flow, edit.fields, key, found)
-    return found if is_settled else [*found, *flow.lookup(value.base, key)]
+    found = [] if is_settled else list(flow.lookup(value.base, key))
+    for edit in reversed(latest):
+        if not edit.fills_gap:
+            _search(flow, edit.fields, key, found)
+        elif not all(each.span or each is _MOOT for each in found):
+            if edit.site.owner is value.use.owner and completes_cover(edit.site, value.use, set()):
+                found = [each for each in found if each is not MISSING]
+            _search(flow, edit.fields, key, found)
+    return found[::-1]
 
 
 def _pairs(flow: Flow, container: Items, items: Sequence[Value]) -> Iterator[Field]:

@@ -17,6 +17,7 @@ from spawnlint.analysis.values import (
     Frame,
     Instance,
     Items,
+    Many,
     OneOf,
     Partial,
     Pending,
@@ -56,7 +57,9 @@ def received(flow: Flow, parameter: Node, frame: Frame | None) -> Values:
     for callers in flow.ask(callers_of, function):
         for _, arguments in callers.calls:
             values += _bound(flow, function, parameter, arguments)
-        unseen = Unknown(parameter, is_moot=callers.are_all)
+        unseen: Value = Unknown(parameter, is_moot=callers.are_all)
+        if parameter.type == "list_splat_pattern" and not callers.are_all:
+            unseen = Many(unseen)
         is_keywords = isinstance(parameter.form, forms.Spread) and parameter.form.of_keywords
         values += (
             _bound(flow, function, parameter, Arguments((), [Field(None, unseen)]))
@@ -146,7 +149,7 @@ def callers_of(flow: Flow, function: Node) -> tuple[Callers]:
         is_passed_on = is_passed_on or not (made or _stays_here(carrier))
     calls = list({id(arguments): (call, arguments) for call, arguments in calls}.values())
     is_script = flow.language.name == "python" and any(not call.owner.depth for call, _ in calls)
-    is_private = is_script or not (flow.language.is_public(function) or owner)
+    is_private = is_script or not flow.language.is_public(function)
     return (Callers(calls, bool(calls) and is_private and not is_passed_on),)
 
 

@@ -91,6 +91,12 @@ class Places:
             self._places[scope, word] = Place(self._flow, home, writes, lambda: self.mentions(name))
         return self._places[scope, word]
 
+    def mentions_of_function(self, function: Node) -> list[Node]:
+        """The reads of the variable that a function is defined as or, if it has none, the function itself."""
+        above = function.parent.form
+        name = above.target if isinstance(above, forms.Assign) else getattr(function.form, "name", None)
+        return self.variable(name).reads if name and isinstance(name.form, forms.Name) else [function]
+
     def module_writes(self, word: str) -> list[Node]:
         root = self._tree.root
         return [node for node in self._targets_in(root, word) if self._scope_of(node) is root]

@@ -13,8 +13,11 @@ if TYPE_CHECKING:
     from spawnlint.analysis.flow import Flow
 
 _LONGEST_CONSTANT = 1000
-_PERCENT_FIELD = r"%(?:\((?P<name>\w+)\))?[-#0 +]*[\d.*]*(?P<kind>[a-zA-Z%])"
-_BRACE_FIELD = r"\{\{|\}\}|\{(?P<name>\w*)[^{}:]*(?::[^{}]*?(?P<kind>[a-zA-Z])?)?\}"
+_FIELDS = {
+    "%": r"%(?:\((?P<name>\w+)\))?[-#0 +]*[\d.*]*(?P<kind>[a-zA-Z%])",
+    "{": r"\{\{|\}\}|\{(?P<name>\w*)[^{}:]*(?::[^{}]*?(?P<kind>[a-zA-Z])?)?\}",
+    "$": r"\$\$|\$\{?(?P<name>[a-zA-Z_]\w*)\}?(?P<kind>)",
+}
 
 
 def constants(flow: Flow, value: Value) -> tuple[object, ...] | None:
@@ -44,13 +47,13 @@ def _fold(flow: Flow, value: Value) -> tuple[Value, ...]:
 
 
 def formatted(template: str, style: str, argument: Callable[[int | str], Value]) -> Text:
-    """The result of Python's `%` or `str.format`. `argument` gives one by position or name."""
+    """The result of `%`, `str.format` or `string.Template`. `argument` gives one by position or name."""
     parts: list[Value] = []
     end, positions = 0, count()
-    for field in re.finditer(_PERCENT_FIELD if style == "%" else _BRACE_FIELD, template):
+    for field in re.finditer(_FIELDS[style], template):
         parts.append(Constant(template[end : field.start()]))
         end, name = field.end(), field["name"]
-        if field[0] in ("%%", "{{", "}}"):
+        if field[0] in ("%%", "{{", "}}", "$$"):
             parts.append(Constant(field[0][0]))
         else:
             value = argument(next(positions) if not name else int(name) if name.isdecimal() else name)

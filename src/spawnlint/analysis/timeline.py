@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from spawnlint.syntax import forms
 from spawnlint.syntax.control import can_precede, completes_cover, loops_around
 from spawnlint.syntax.targets import call_of
 
@@ -84,11 +83,7 @@ class Timeline(Generic[Event]):
         function = use
         while function.owner is not home and function.depth:
             function = function.owner
-        form, above = function.form, function.parent.form
-        name = above.target if isinstance(above, forms.Assign) else getattr(form, "name", None)
-        if not name or not isinstance(name.form, forms.Name):
-            return [function, home] if function.depth else [home]
-        reads = self._flow.places.variable(name).reads
+        reads = self._flow.places.mentions_of_function(function) if function.depth else []
         direct = [read for read in reads if read.owner is home]
         is_only_called_here = direct and all(read.owner is home and call_of(read) for read in reads)
         return direct if is_only_called_here else [*direct, home]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ from spawnlint.analysis.values import (
     Frame,
     Instance,
     Items,
+    Many,
     OneOf,
     Pending,
     Record,
@@ -90,7 +92,7 @@ def with_edits(
             type(value) is External
         ):  # finding every use of a module is costly, and nobody passes one as options
             return not (member_of(use) or flow.names.leads_to_api(value.path))
-        return type(value) in (Record, Items, Unknown) or (type(value) is Text and value.is_sum)
+        return type(value) in (Record, Items, Many, Unknown) or (type(value) is Text and value.is_sum)
 
     changeable = [] if call_of(use) else [value for value in values if can_change(value)]
     if not changeable:
@@ -148,7 +150,11 @@ def assigned(flow: Flow, target: Node, frame: Frame | None) -> Values:
 
 def _may_be_absent(value: Value) -> bool:
     value = unedited(value)
-    return value in (ABSENT, NUMBER, QUOTED) or (type(value) is Unknown and not value.is_moot)
+    return (
+        value in (ABSENT, NUMBER, QUOTED)
+        or type(value) is Many
+        or (type(value) is Unknown and not value.is_moot)
+    )
 
 
 def _typed(flow: Flow, parameter: Node, values: Values) -> Values:
@@ -171,6 +177,8 @@ def _of_type(flow: Flow, annotation: str, parameter: Node) -> Value | None:
     is_python = flow.language.name == "python"
     if annotation.startswith("Literal[") if is_python else words and all(word[0] in "'\"" for word in words):
         return QUOTED  # one of a few constants
+    if len(words) == 1 and re.match(r"(?:\w+\.)?(?:[lL]ist|[tT]uple)\[|.*\[\]$", next(iter(words))):
+        return Many(NUMBER if re.search(r"\[int\]|number\[", annotation) else Unknown(parameter))
     if len(words) != 1 or not (word := words.pop()).isidentifier() or not word[0].isupper():
         return None
     for write in flow.places.module_writes(word)[:1]:

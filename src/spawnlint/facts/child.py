@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from spawnlint.analysis.texts import constants
 from spawnlint.analysis.values import Closure, Pending, is_falsy, is_nothing
-from spawnlint.facts.uses import Use, callee_paths, uses_of
+from spawnlint.facts.uses import Use, callee_paths, promise_around, uses_of
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import can_follow, completes_cover, jump_ending, loops_around
 from spawnlint.syntax.targets import last_name
@@ -51,6 +52,7 @@ class Wait(Event):
     has_timeout = False
     sends_input = False
     is_asyncio = False
+    started_at: Node
 
     @property
     def blocks_without_reading(self) -> bool:
@@ -65,19 +67,40 @@ class Wait(Event):
     def is_retried(self) -> bool:
         """Its timeout is caught inside a loop that goes on."""
         loop = next(loops_around(self.site), None)
-        return bool(loop and any(loop.contains(guard) and not _leaves(guard) for guard in self._guards()))
+        return bool(
+            loop
+            and not loop.contains(self.started_at)
+            and any(loop.contains(guard) and not self._leaves(guard) for guard in self._guards())
+        )
 
     def is_followed_on_timeout_by(self, event: Event) -> bool:
         if event.use is self.use or event.site.owner is not self.site.owner:
             return event.use is not self.use
         for guard in self._guards():
             form = guard.form
-            clauses = [*_timeout_handlers(form), form.final] if isinstance(form, forms.Try) else []
+            clauses = [*self._handlers(form), form.final] if isinstance(form, forms.Try) else []
             if any(clause and clause.contains(event.site) for clause in clauses):
                 return True
-            if event.site.start >= guard.end and not _leaves(guard) and can_follow(event.site, guard):
+            if event.site.start >= guard.end and not self._leaves(guard) and can_follow(event.site, guard):
                 return True
         return False
+
+    def _handlers(self, statement: forms.Try) -> list[Node]:
+        """The one that catches its timeout, if any does."""
+        names = r"Timeout(?:Error)?\b" if self.is_asyncio else r"Timeout(?!Error)|SubprocessError"
+        caught = ((handler, getattr(handler.form, "caught", None)) for handler in statement.handlers)
+        return [
+            each
+            for each, types in caught
+            if not types or re.search(rf"{names}|\b(?:Base)?Exception\b", types.text)
+        ][:1]
+
+    def _leaves(self, guard: Node) -> bool:
+        """Whether the code after a guard is skipped on a timeout."""
+        form = guard.form
+        return isinstance(form, forms.Try) and all(
+            jump_ending(each) in ("return", "raise") for each in self._handlers(form)
+        )
 
     def _guards(self) -> list[Node]:
         """The `try` statements and `suppress` blocks that see its timeout."""
@@ -92,10 +115,18 @@ class Listener(Event):
     event: str | None = None  # None where the name is not constant
     callback: Node | None = None
 
+    @property
+    def awaited(self) -> Event | None:
+        """`await once(child, …)`, or the `await new Promise(…)` that holds this listener."""
+        promise = promise_around(self.site.owner) if self.callback else self.site
+        return (
+            Event(self.use, promise.parent) if promise and promise.parent.type == "await_expression" else None
+        )
+
 
 class Child:
     def __init__(self, flow: Flow, call: Node, is_asyncio: bool) -> None:
-        self._flow, self.is_asyncio = flow, is_asyncio
+        self._flow, self._call, self.is_asyncio = flow, call, is_asyncio
         self.uses = uses_of(flow, call)
 
     @cached_property
@@ -103,7 +134,8 @@ class Child:
         """Whether the handle is stored, returned or passed on."""
         kinds = ("passed", "stored", "returned")
         return any(
-            not use.member and use.kind in kinds and not self._is_awaited_event(use) for use in self.uses
+            not use.member and use.kind in kinds and not self._is_awaited_event(use) and not _is_bound_to(use)
+            for use in self.uses
         )
 
     @property
@@ -121,6 +153,7 @@ class Child:
 
     def _wait(self, use: Use) -> Wait:
         wait, call = Wait(use), use.site.form
+        wait.started_at, wait.is_asyncio = self._call, self.is_asyncio
         if use.kind != "called" or not isinstance(call, forms.Call):
             return wait
         timeout = _argument(call, "timeout", 0 if use.member == "wait" else 1)
@@ -129,7 +162,6 @@ class Child:
             wait.has_timeout = self._is_under_asyncio_timeout(use.site)
         if use.member == "communicate" and (data := _argument(call, "input", 0)):
             wait.sends_input = not all(map(is_falsy, self._flow.nearby(Pending(data, None))))
-        wait.is_asyncio = self.is_asyncio
         return wait
 
     def _is_under_asyncio_timeout(self, call: Node) -> bool:
@@ -153,8 +185,7 @@ class Child:
         return [
             Event(use)
             for use in self.uses
-            if use.member in _SIGNALS
-            or (use.member == "pid" and use.kind != "tested" and not _is_logged(use.node))
+            if use.member.partition(".")[0] in _SIGNALS or (use.member == "pid" and _may_kill_by(use))
         ]
 
     @property
@@ -163,13 +194,15 @@ class Child:
         return any(use.member in _SIGNALS and use.kind != "called" for use in self.uses)
 
     def touches(self, stream: str) -> list[Event]:
-        """Whatever may read or close an output stream."""
+        """Whatever may read or close an output stream, or hands it to other code."""
+        idle = {each.use for each in self.listeners if each.event in ("end", "close", "error")}
         return [
             Event(use)
             for use in self.uses
             if use.member.partition(".")[0] in (stream, "stdio")
             and not (use.member == stream and use.kind == "tested")
             and not use.member.endswith(".setEncoding")
+            and use not in idle
         ]
 
     def reads_to_end(self, stream: str) -> list[Event]:
@@ -190,15 +223,6 @@ class Child:
 
         return [Event(use, use.node) for use in self.uses if is_read_to_end(use) or is_iterated(use)]
 
-    def is_handed_on(self, stream: str) -> bool:
-        """Whether other code gets the stream, and so may read it at any time."""
-        reads = {event.use for event in self.reads_to_end(stream)}
-        return any(
-            event.use not in reads
-            and (event.use.kind not in ("called", "iterated") or event.name.endswith("fileno"))
-            for event in self.touches(stream)
-        )
-
     @cached_property
     def listeners(self) -> list[Listener]:
         """Those on the child itself, and on its streams."""
@@ -214,8 +238,9 @@ class Child:
                 listeners.append(listener)
         return listeners
 
-    def listens_for(self, *events: str) -> bool:
-        return any(not listener.name and listener.event in events for listener in self.listeners)
+    @property
+    def end_listeners(self) -> list[Listener]:
+        return [each for each in self.listeners if not each.name and each.event in ("exit", "close")]
 
     @property
     def handles_error(self) -> bool:
@@ -242,22 +267,20 @@ def _is_guarded(node: Node) -> bool:
     return isinstance(form, forms.Try) and node is not form.final
 
 
-def _timeout_handlers(statement: forms.Try) -> list[Node]:
-    def catches(handler: Node) -> bool:
-        caught = getattr(handler.form, "caught", None)
-        return not caught or any(word in caught.text for word in ("Timeout", "Exception", "SubprocessError"))
-
-    return list(filter(catches, statement.handlers))
+def _is_bound_to(use: Use) -> bool:
+    """The second `child` in `child.kill.bind(child)`."""
+    return isinstance(call := use.site.form, forms.Call) and call.callee.text.endswith(".kill.bind")
 
 
-def _leaves(guard: Node) -> bool:
-    """Whether the code after a guard is skipped on a timeout."""
-    form = guard.form
-    return isinstance(form, forms.Try) and all(
-        jump_ending(each) in ("return", "raise") for each in _timeout_handlers(form)
+def _may_kill_by(pid: Use) -> bool:
+    """A pid that is tested, or only goes into a message, ends nothing."""
+    calls = [above.form for above in pid.node.ancestry()[1:5] if isinstance(above.form, forms.Call)]
+    if any(
+        "kill" in call.callee.text.lower() or any("kill" in each.text for each in call.arguments[:1])
+        for call in calls
+    ):
+        return True
+    is_message = calls and re.search(
+        r"(?i)print|log|debug|info|warn|error|exception|format|write", last_name(calls[0].callee)
     )
-
-
-def _is_logged(pid: Node) -> bool:
-    call = next((above.form for above in pid.ancestry()[1:4] if isinstance(above.form, forms.Call)), None)
-    return bool(call and last_name(call.callee) in ("print", "log", "debug", "info", "warning", "error"))
+    return pid.kind not in ("tested", "shown") and not is_message

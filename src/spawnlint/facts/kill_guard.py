@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from stringzilla import contains
+
+from spawnlint.analysis.reach import member_uses
 from spawnlint.analysis.texts import constants
 from spawnlint.analysis.values import Pending
 from spawnlint.syntax import forms
@@ -24,45 +28,59 @@ class KillGuard:
 
 def kill_guards(flow: Flow) -> list[KillGuard]:
     tree = flow.tree
-    if flow.language.name != "javascript" or b".killed" not in tree.code:
+    if flow.language.name != "javascript" or not contains(tree.code, b".killed"):
         return []
-    kills: dict[object, list[Node]] = {}
-    for offset in tree.find("kill", tree.root):
-        access = tree.at(offset).parent if tree.code.endswith(b".", 0, offset) else None
-        if (
-            access
-            and isinstance(form := access.form, forms.Member)
-            and form.key == "kill"
-            and (call := call_of(access))
-        ):
-            kills.setdefault(_identity(flow, form.target), []).append(call)
+    kills: dict[object, list[Node]] = defaultdict(list)
+    forced: list[tuple[object, Node]] = []
+    for access in member_uses(flow, "kill"):
+        call = call_of(access)
+        if not call or not isinstance(access.form, forms.Member) or not isinstance(call.form, forms.Call):
+            continue
+        child, arguments = access.form.target, call.form.arguments
+        if child.text != "process":
+            kills[_identity(flow, child)].append(child)
+        elif arguments and (owner := _owner_of_pid(arguments[0])):
+            child, arguments = owner, arguments[1:]
+        if arguments and _is_forced(flow, arguments[0]):
+            forced.append((_identity(flow, child), call))
     return [
         KillGuard(
-            _whole_test(test).span, next((each.span for each in calls if _comes_first(each, test)), None)
+            _whole_test(test).span,
+            next((each.parent.span for each in kills[child] if _comes_first(flow, each, test)), None),
         )
-        for child, calls in kills.items()
-        for call in calls
-        if _is_forced(flow, call)
+        for child, call in forced
         for test in _not_killed_tests(flow, call, child)
     ]
 
 
-def _identity(flow: Flow, node: Node) -> object:
+def _owner_of_pid(node: Node) -> Node | None:
+    node = node.form.operands[0] if isinstance(node.form, forms.Operation) and node.form.operands else node
+    return node.form.target if isinstance(node.form, forms.Member) and node.form.key == "pid" else None
+
+
+def _identity(flow: Flow, node: Node, aliases: int = 3) -> tuple[object, ...]:
     """Equal for two expressions that name the same thing."""
     keys = []
     while isinstance(node.form, forms.Member):
         keys.append(last_name(node))
         node = node.form.target
-    root = flow.places.variable(node) if isinstance(node.form, forms.Name) else node.text
-    return root, *keys
+    if not isinstance(node.form, forms.Name):
+        return *keys, node.text
+    place = flow.places.variable(node)
+    only = place.writes[0].parent.form if len(place.writes) == 1 else None
+    if (
+        aliases
+        and isinstance(only, forms.Assign)
+        and only.value
+        and isinstance(only.value.form, forms.Name | forms.Member)
+    ):
+        return *keys, *_identity(flow, only.value, aliases - 1)
+    return *keys, place
 
 
-def _is_forced(flow: Flow, call: Node) -> bool:
-    arguments = call.form.arguments if isinstance(call.form, forms.Call) else []
-    signals = constants(flow, Pending(arguments[0], None)) if arguments else None
-    return bool(signals and {"SIGKILL", 9}.issuperset(signals)) or any(
-        last_name(each) == "SIGKILL" for each in arguments
-    )
+def _is_forced(flow: Flow, signal: Node) -> bool:
+    signals = constants(flow, Pending(signal, None))
+    return bool(signals and {"SIGKILL", 9}.issuperset(signals)) or last_name(signal) == "SIGKILL"
 
 
 def _not_killed_tests(flow: Flow, call: Node, child: object) -> Iterator[Node]:
@@ -82,13 +100,26 @@ def _whole_test(test: Node) -> Node:
     return test.parent if isinstance(form, forms.Operation) and form.operator in ("not", "==", "!=") else test
 
 
-def _comes_first(kill: Node, test: Node) -> bool:
-    """Whether a kill has run by the time of the test: earlier in its function, or in one around it."""
-    moment = test
-    while moment.owner is not kill.owner and moment.depth:
-        moment = moment.owner
-    if moment is test:
+def _comes_first(flow: Flow, child: Node, test: Node) -> bool:
+    """Whether the kill of `child` has run by the time of the test: in its function, or in one around it."""
+    kill = child.parent.parent
+    if isinstance(child.form, forms.Name):
+        writes = flow.places.variable(child).writes
+        if any(each.owner is kill.owner and kill.end < each.start < test.start for each in writes):
+            return False  # the variable holds another child by then
+    if test.owner is kill.owner:
         return kill.end <= test.start and can_follow(test, kill)
+    function = test.owner
+    while function.depth and function.owner is not kill.owner:
+        function = function.owner
+    moments = flow.places.mentions_of_function(function) if function.depth else []
     # A timer set just before the kill still fires after it.
-    is_timer = isinstance(call := moment.parent.form, forms.Call) and last_name(call.callee) == "setTimeout"
-    return bool(moment.depth) and (can_follow(moment, kill) or (is_timer and can_follow(kill, moment)))
+    return any(
+        moment.owner is kill.owner
+        and (can_follow(moment, kill) or (_is_timer(moment.parent) and can_follow(kill, moment)))
+        for moment in moments
+    )
+
+
+def _is_timer(node: Node) -> bool:
+    return isinstance(node.form, forms.Call) and last_name(node.form.callee) == "setTimeout"

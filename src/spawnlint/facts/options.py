@@ -29,7 +29,9 @@ if TYPE_CHECKING:
     from spawnlint.model import Span
     from spawnlint.syntax.forms import Node
 
-Stream = Literal["pipe", "other", "unknown"]
+Stream = Literal[
+    "pipe", "other", "sometimes", "unknown"
+]  # "sometimes": a pipe on some paths, visibly not on others
 _STREAM_NUMBERS = {"stdin": 0, "stdout": 1, "stderr": 2}
 _NOT_PIPES = (
     *("subprocess.", "asyncio.subprocess.", "sys.std", "open()", "os.open()", "tempfile."),
@@ -87,13 +89,13 @@ class Options:
         return self._options[key]
 
     def stream(self, name: str) -> Stream:
-        """What `stdin`, `stdout` or `stderr` is sure to be connected to."""
+        """What `stdin`, `stdout` or `stderr` is connected to."""
         kinds = set(
             self._node_streams(name)
             if self._flow.language.name == "javascript"
             else map(_kind, self[name].values)
         )
-        return kinds.pop() if len(kinds) == 1 else "unknown"
+        return kinds.pop() if len(kinds) == 1 else "sometimes" if kinds == {"pipe", "other"} else "unknown"
 
     def _node_streams(self, name: str) -> Iterator[Stream]:
         for value in self["stdio"].values:

@@ -6,6 +6,7 @@ import os
 import re
 from typing import TYPE_CHECKING
 
+from spawnlint.analysis.values import Unknown, Value
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import conditions_of, implied_by
 from spawnlint.syntax.targets import last_name
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from spawnlint.syntax.forms import Node
 
 _WINDOWS_NAME = r"(?i)windows|win32|mswin|(?:^|_|is|on)win(?:$|_)"
-_WINDOWS_STRING = r"""(?i)["'`](?:win|win32|windows|nt)["'`]"""
+_WINDOWS_STRING = r"""(?i)["'`](?:win|win32|windows|nt)["'`]|/\^win"""
 _WINDOWS_PROGRAM = r"(?i).*\.(?:exe|bat|cmd)|cmd|dir|start|mklink|powershell|taskkill|tasklist|wmic|reg|where"
 
 
@@ -28,6 +29,16 @@ def is_windows_only(flow: Flow, node: Node, programs: list[str]) -> bool:
         any(re.search(_WINDOWS_NAME, name) and not re.search("(?i)no[nt]_?win", name) for name in names)
         or (bool(programs) and all(re.fullmatch(_WINDOWS_PROGRAM, program) for program in programs))
         or any(_means_windows(flow, test, holds) for test, holds in conditions_of(node))
+    )
+
+
+def is_true_off_windows(flow: Flow, value: Value) -> bool:
+    """As `os.name != "nt"` is."""
+    test = value.node if type(value) is Unknown else None
+    return bool(
+        test
+        and isinstance(test.form, forms.Operation)
+        and any(_means_windows(flow, *each) for each in implied_by(test, False))
     )
 
 

@@ -6,12 +6,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from spawnlint.facts.arguments import Signature, signatures
-from spawnlint.facts.callbacks import EarlyOutput, Watchdog, early_outputs, watchdogs
 from spawnlint.facts.child import Child
 from spawnlint.facts.command import Command
+from spawnlint.facts.early_output import EarlyOutput, early_outputs
 from spawnlint.facts.options import Options
-from spawnlint.facts.platform import is_windows_only
+from spawnlint.facts.platform import is_true_off_windows, is_windows_only
 from spawnlint.facts.status import StatusExit, status_exits
+from spawnlint.facts.watchdog import Watchdog, watchdogs
 
 if TYPE_CHECKING:
     from spawnlint.analysis.flow import Flow
@@ -58,15 +59,17 @@ class SpawnCall:
 
     @cached_property
     def uses_shell(self) -> bool:
-        """Whether the command is sure to go to a shell."""
+        """Whether the command is sure to go to a shell, on POSIX at least."""
         if self.api.shell == "option":
-            return self.options["shell"].is_always_on
+            option = self.options["shell"]
+            return option.is_always_on or all(
+                is_true_off_windows(self.flow, value) for value in option.values
+            )
         return self.api.shell == "always"
 
     @cached_property
     def command(self) -> Command:
-        # A configured wrapper forwards its options; what it does with its other arguments is its own affair.
-        return Command(self.flow, [] if self.is_configured else self._signatures, self.uses_shell, self.node)
+        return Command(self.flow, self._signatures, self.uses_shell, self.node)
 
     @property
     def _gives_own_result(self) -> bool:

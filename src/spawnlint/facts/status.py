@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.analysis.parameters import callers_of
+from spawnlint.facts.status_checks import rules_out_null, rules_out_wait_status, tests_signal
 from spawnlint.facts.uses import Use, callee_paths, external_paths, uses_of
 from spawnlint.syntax import forms
-from spawnlint.syntax.control import conditions_of, implied_by, jump_ending
 from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
@@ -31,37 +30,21 @@ class StatusExit:
 
 
 def status_exits(flow: Flow, call: Node, api: Api, child: Child | None) -> list[StatusExit]:
-    if flow.shortcuts and not flow.ask(_exit_words):
+    if flow.shortcuts and not any(map(flow.tree.has, ("exit", "_exit", "exitCode", "SystemExit", "quit"))):
         return []
     if api.gives == "wait-status":
-        return [
-            StatusExit(use.site, use.node, _os_name(flow, call, use))
-            for use in _exits(flow, _through_returns(flow, call), "")
-        ]
+        return _wait_status_exits(flow, call, call)
+    if api.path == "os.popen":
+        closes = [use.site for use in uses_of(flow, call) if (use.member, use.kind) == ("close", "called")]
+        return [found for close in closes for found in _wait_status_exits(flow, call, close)]
     if flow.language.name == "python":
         return []
     if api.gives == "result":
-        uses = uses_of(flow, call)
-        return _unchecked(flow, uses, "status", [use for use in uses if use.member == "signal"])
+        return _unchecked(flow, uses_of(flow, call, crosses_calls=True), "status", "signal")
     if api.gives == "output":
-        return [found for error in _caught_as(call) for found in _from_error(flow, error)]
+        errors = [uses_of(flow, error, is_target=True, crosses_calls=True) for error in _caught_as(call)]
+        return [found for uses in errors for found in _unchecked(flow, uses, "status", "signal")]
     return list(_from_listeners(flow, child)) if child else []
-
-
-def _exit_words(flow: Flow) -> tuple[bytes, ...]:
-    return tuple(word for word in (b"exit", b"Exit", b"quit") if word in flow.tree.code)
-
-
-def _through_returns(flow: Flow, origin: Node) -> list[Use]:
-    uses, pending, seen = [], [origin], set()
-    while pending:
-        for use in uses_of(flow, pending.pop()):
-            uses.append(use)
-            function = use.node.owner
-            if use.kind == "returned" and function.depth and function not in seen:
-                seen.add(function)
-                pending += [call for callers in flow.ask(callers_of, function) for call, _ in callers.calls]
-    return uses
 
 
 def _exits(flow: Flow, uses: list[Use], member: str) -> Iterator[Use]:
@@ -72,10 +55,18 @@ def _exits(flow: Flow, uses: list[Use], member: str) -> Iterator[Use]:
         if use.kind == "passed" and _EXITS & callee_paths(flow, use.site):
             yield use
         elif use.kind == "stored" and isinstance(form, forms.Assign) and last_name(form.target) == "exitCode":
-            if isinstance(target := form.target.form, forms.Member) and "process" in external_paths(
-                flow, target.target
-            ):
+            target = form.target.form
+            if isinstance(target, forms.Member) and "process" in external_paths(flow, target.target):
                 yield use
+
+
+def _wait_status_exits(flow: Flow, call: Node, status: Node) -> list[StatusExit]:
+    uses = uses_of(flow, status, crosses_calls=True)
+    return [
+        StatusExit(exit.site, exit.node, _os_name(flow, call, exit) if status is call else None)
+        for exit in _exits(flow, uses, "")
+        if not rules_out_wait_status(flow, uses, exit)
+    ]
 
 
 def _os_name(flow: Flow, call: Node, use: Use) -> str | None:
@@ -96,71 +87,27 @@ def _caught_as(call: Node) -> Iterator[Node]:
             return
 
 
-def _from_error(flow: Flow, error: Node) -> list[StatusExit]:
-    uses = uses_of(flow, error, is_target=True)
-    return _unchecked(flow, uses, "status", [use for use in uses if use.member == "signal"])
-
-
 def _from_listeners(flow: Flow, child: Child) -> Iterator[StatusExit]:
-    yield from _unchecked(
-        flow, child.uses, "exitCode", [use for use in child.uses if use.member == "signalCode"]
-    )
+    yield from _unchecked(flow, child.uses, "exitCode", "signalCode")
     for listener in child.listeners:
-        if listener.name or listener.event not in ("exit", "close") or not listener.callback:
+        if listener.name or listener.event not in ("exit", "close"):
             continue
-        if "process.exit" in external_paths(flow, listener.callback):
+        callback = listener.callback
+        if not callback:  # `const [code, signal] = await once(child, "exit")`
+            yield from _unchecked(flow, uses_of(flow, listener.site, crosses_calls=True), "0", "1")
+        elif "process.exit" in external_paths(flow, callback):
             yield StatusExit(listener.site, None)
-        for function in child.functions_of(listener):
-            assert isinstance(function.form, forms.Function)
-            code, signal = (
-                [
-                    use
-                    for each in function.form.parameters[i : i + 1]
-                    for use in uses_of(flow, each, is_target=True)
-                ]
-                for i in (0, 1)
+        else:
+            yield from _unchecked(
+                flow, uses_of(flow, callback, is_callback=True, crosses_calls=True), "0", "1"
             )
-            yield from _unchecked(flow, code, "", signal)
 
 
-def _unchecked(flow: Flow, uses: list[Use], member: str, signal_uses: list[Use]) -> list[StatusExit]:
-    """The exits that the status can reach while it is null."""
-    tests = [use for use in uses if use.member == member and use.kind in ("tested", "passed")]
-    signal_tests = [use for use in signal_uses if use.kind == "tested"]
+def _unchecked(flow: Flow, uses: list[Use], status: str, signal: str) -> list[StatusExit]:
+    """The exits that the `status` member can reach while it is null."""
     return [
         StatusExit(exit.site, exit.node)
-        for exit in _exits(flow, uses, member)
-        if not any(test.node.start < exit.node.end for test in signal_tests)
-        and not any(_rules_out_null(test, exit) for test in tests if test is not exit)
+        for exit in _exits(flow, uses, status)
+        if not any(tests_signal(use, exit) for use in uses if use.member == signal)
+        and not any(rules_out_null(use, exit) for use in uses if use.member == status and use is not exit)
     ]
-
-
-def _rules_out_null(test: Use, exit: Use) -> bool:
-    if test.node.start >= exit.node.end:
-        return False
-    form = test.site.form
-    if isinstance(form, forms.Call):
-        return last_name(form.callee) in ("isInteger", "isFinite")
-    operator, operands = (form.operator, form.operands) if isinstance(form, forms.Operation) else ("", [])
-    if operator == "typeof" or any(operand.type in ("null", "undefined") for operand in operands):
-        return True
-    for condition, holds in (*conditions_of(exit.node), *_passed_guards(test.node, exit.node)):
-        if condition is test.node and holds:
-            return True
-        if condition is test.site and holds == (operator != "!=") and operator in ("==", "!=", ">", ">="):
-            return True
-    return False
-
-
-def _passed_guards(test: Node, later: Node) -> Iterator[tuple[Node, bool]]:
-    """What is known after an `if` around `test` that leaves when it holds."""
-    for above in test.ancestry():
-        form = above.parent.form
-        if (
-            isinstance(form, forms.Branch)
-            and above is form.test
-            and form.arms
-            and not above.parent.contains(later)
-        ):
-            if jump_ending(form.arms[0]) or above.tree.find("exit", form.arms[0]):
-                yield from implied_by(above, False)

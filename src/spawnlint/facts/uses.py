@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from spawnlint.analysis.values import External, unedited
+from spawnlint.analysis.parameters import callers_of
+from spawnlint.analysis.values import Closure, External, Pending, unedited
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import can_follow
 from spawnlint.syntax.targets import last_name
@@ -54,10 +55,24 @@ def callee_paths(flow: Flow, call: Node) -> set[str]:
     return external_paths(flow, call.form.callee) if isinstance(call.form, forms.Call) else set()
 
 
-def uses_of(flow: Flow, origin: Node, *, is_target: bool = False) -> list[Use]:
-    """The uses of what an expression gives or, with `is_target`, of what a parameter receives."""
-    tracer = _Tracer(flow)
-    if is_target:
+def uses_of(
+    flow: Flow,
+    origin: Node,
+    *,
+    is_target: bool = False,
+    is_callback: bool = False,
+    crosses_calls: bool = False,
+) -> list[Use]:
+    """The uses of what an expression gives, a target receives, or a callback is called with.
+
+    A callback's arguments are the members "0", "1" and so on. With `crosses_calls` the value is also followed
+    into and out of the file's own functions and promises.
+    """
+    tracer = _Tracer(flow, crosses_calls)
+    if is_callback:
+        for index in (0, 1):
+            tracer.pass_to(origin, index, (str(index),))
+    elif is_target:
         tracer.write(origin, origin, (), False)
     else:
         tracer.pending.append((origin, (), False))
@@ -71,8 +86,8 @@ def uses_of(flow: Flow, origin: Node, *, is_target: bool = False) -> list[Use]:
 
 
 class _Tracer:
-    def __init__(self, flow: Flow) -> None:
-        self.flow = flow
+    def __init__(self, flow: Flow, crosses_calls: bool) -> None:
+        self.flow, self.crosses_calls = flow, crosses_calls
         self.uses: list[Use] = []
         self.seen: set[Node] = set()
         self.pending: list[tuple[Node, tuple[str, ...], bool]] = []
@@ -90,8 +105,15 @@ class _Tracer:
                 record("called")
                 if path and path[-1] in _RETURN_THEIR_RECEIVER:
                     self.pending.append((parent, path[:-1], is_shared))
-            case forms.Call():
+                elif self.crosses_calls and path[-1:] == ("then",) and (call := parent.form):
+                    for callback in getattr(call, "arguments", [])[:1]:
+                        self.pass_to(callback, 0, path[:-1])
+            case forms.Call(callee=callee, arguments=arguments):
                 record("passed")
+                if self.crosses_calls and callee.text in ("int", "Number"):
+                    self.pending.append((parent, path, is_shared))
+                elif self.crosses_calls and node in arguments:
+                    self.pass_to(callee, arguments.index(node), path)
             case forms.Assign(target=target, operator=operator) if node is not target:
                 if operator == "with":
                     record("entered")
@@ -103,12 +125,9 @@ class _Tracer:
             case forms.Operation(operator="or" | "??" | "and" as operator, operands=[left, right]):
                 if node is left:
                     record("tested")
-                is_replaced = (
-                    operator == "and" or not isinstance(right.form, forms.Literal) or right.form.value
-                )
-                if node is right or (
-                    operator != "and" and not (is_replaced and (path or right.type == "number"))
-                ):
+                # `status ?? 1` is no longer the status, but `status ?? 0` is as bad.
+                is_replaced = self.crosses_calls and right.text not in ("0", "null", "undefined")
+                if node is right or (operator != "and" and not (is_replaced or path[-1:] == ("exitCode",))):
                     self.pending.append((parent, path, True))
             case forms.Branch(test=test) if node is not test:
                 self.pending.append((parent, path, True))
@@ -120,12 +139,23 @@ class _Tracer:
                 record("entered")
             case forms.Jump(keyword="return") | forms.Function():
                 record("returned")
+                if self.crosses_calls and node.owner.depth:
+                    for callers in self.flow.ask(callers_of, node.owner):
+                        self.pending += [(call, path, True) for call, _ in callers.calls]
             case forms.Template():
                 record("shown")
             case forms.Assign():
                 pass
             case _ if parent.type not in ("expression_statement", "assert_statement") and parent.depth:
                 record("stored")
+
+    def pass_to(self, function: Node, index: int, path: tuple[str, ...]) -> None:
+        for value in map(unedited, self.flow.nearby(Pending(function, None))):
+            if type(value) is Closure and isinstance(form := value.node.form, forms.Function):
+                for parameter in form.parameters[index : index + 1]:
+                    self.write(parameter, parameter, path, True)
+        if not index and (promise := _promise_resolved_by(self.flow, function)):
+            self.pending.append((promise, path, True))
 
     def write(self, target: Node, source: Node, path: tuple[str, ...], is_shared: bool) -> None:
         form = target.form
@@ -139,8 +169,26 @@ class _Tracer:
         elif isinstance(form, forms.Mapping) and all(isinstance(entry.key, str) for entry in form.entries):
             for entry in form.entries:
                 self.write(entry.value, entry.value, (*path, str(entry.key)), is_shared)
+        elif isinstance(form, forms.Array) and self.crosses_calls:
+            for index, item in enumerate(form.items):
+                self.write(item, item, (*path, str(index)), is_shared)
         else:
             self.uses.append(Use("stored", ".".join(path), source, is_shared))
+
+
+def promise_around(executor: Node) -> Node | None:
+    """The `new Promise(…)` that a function is given to."""
+    call = executor.parent.form
+    return executor.parent if isinstance(call, forms.Call) and last_name(call.callee) == "Promise" else None
+
+
+def _promise_resolved_by(flow: Flow, function: Node) -> Node | None:
+    if not isinstance(function.form, forms.Name) or not (
+        executor := (place := flow.places.variable(function)).home
+    ):
+        return None
+    first = getattr(executor.form, "parameters", [])[:1]
+    return promise_around(executor) if first and place.writes and first[0].contains(place.writes[0]) else None
 
 
 def _outlives_function(target: Node) -> bool:

@@ -9,7 +9,7 @@ import os
 import re
 from collections.abc import Iterable
 
-_TOKEN = r"(?s)(?<![^/])\*\*+(?:/|$)|\*+|\?|\[[!^]?+\]?+[^\]]*\]|\\.|."
+_TOKEN = r"(?s)(?P<deep>(?<![^/])\*\*+(?:/|$))|\*+|\?|\[[!^]?+\]?+[^\]]*\]|\\.|."
 
 
 class Globs:
@@ -56,15 +56,10 @@ class Globs:
 
 def _translate(pattern: str) -> str:
     segments: list[list[str]] = [[]]
-    for token in re.findall(_TOKEN, pattern):
-        if token.startswith("**") and token.endswith("/"):
-            segments[-1].append("(?:.*/)?")
-        elif (
-            token.startswith("**")
-            and pattern.endswith("/" + token)
-            and segments[-1][-1:] in (["/"], ["(?:.*/)?"])
-        ):
-            segments[-1].append(".+")
+    for match in re.finditer(_TOKEN, pattern):
+        token = match[0]
+        if match["deep"]:
+            segments[-1].append("(?:.*/)?" if token.endswith("/") else ".+")
         elif token.startswith("*"):
             segments.append([])
         elif token.startswith("[") and len(token) > 2:

@@ -57,31 +57,37 @@ def undrained_pipe(call: SpawnCall) -> Iterator[Problem]:
     child = call.own_child
     if call.api.gives != "status" and not (child and child.uses):
         return
-    piped = [name for name in ("stdout", "stderr") if call.options.stream(name) == "pipe"]
+    streams = {name: call.options.stream(name) for name in ("stdout", "stderr")}
+    piped = [name for name, kind in streams.items() if kind in ("pipe", "sometimes")]
     if not child:
         stuck, help = piped, "use `subprocess.run`, which reads them, or `DEVNULL`"
     elif call.language == "python":
-        stuck = [name for name in piped if _can_fill(child, name, piped)]
+        stuck = [name for name in piped if _can_fill(child, name, piped, streams[name] == "pipe")]
         help = "read both streams at once with `communicate()`" + _OR_RUN_BOUNDED
     else:
-        stuck = [name for name in piped if child.listens_for("exit", "close") and not child.touches(name)]
+        stuck = [name for name in piped if _is_unread_until_the_end(child, name)]
         help = 'read it, call `.resume()` on it, or set its `stdio` to `"ignore"` or `"inherit"`'
     if stuck:
         message = f"nobody reads the child's {' or '.join(stuck)} in time, so it hangs once the pipe is full"
         yield Problem(call.span, message, help, mark=call.head)
 
 
-def _can_fill(child: Child, stream: str, piped: list[str]) -> bool:
+def _can_fill(child: Child, stream: str, piped: list[str], is_always_piped: bool) -> bool:
     """The program blocks, on the child or on the other pipe, before anything relieves this one."""
     blocks = [wait for wait in child.waits if wait.blocks_without_reading]
     reads = [read for other in piped if other != stream for read in child.reads_to_end(other)]
-    relief = [
-        *child.touches(stream),
-        *child.possible_kills,
-        *(w for w in child.waits if w.name == "communicate"),
-    ]
-    return not child.is_handed_on(stream) and any(
-        not any(block.can_follow(earlier) for earlier in relief) for block in (*blocks, *reads)
+    readers = [*child.touches(stream), *(wait for wait in child.waits if wait.name == "communicate")]
+    if readers and not is_always_piped:
+        return False  # the same condition may decide on the pipe and on the reading
+    relief = [*readers, *child.possible_kills]
+    return any(not any(block.can_follow(earlier) for earlier in relief) for block in (*blocks, *reads))
+
+
+def _is_unread_until_the_end(child: Child, stream: str) -> bool:
+    touches = child.touches(stream)
+    return any(
+        not touches or ((awaited := listener.awaited) and all(map(awaited.always_precedes, touches)))
+        for listener in child.end_listeners
     )
 
 

@@ -24,7 +24,7 @@ def unanalysed_code(doubt: tuple[Span, str]) -> Iterator[Problem]:
     ```python
     import subprocess
 
-    subprocess.run(["jq", "."] input=data)
+    subprocess.run(["jq", "."] check=True)
     ```
 
     Right:

@@ -6,9 +6,10 @@ from bisect import bisect_right
 from typing import TYPE_CHECKING
 
 from spawnlint.source import parseable
-from spawnlint.syntax.forms import Node
+from spawnlint.syntax.forms import BLOCK, Node
 from spawnlint.syntax.outline import Outline
 from spawnlint.syntax.parsing import errors_in, parse, parse_damaged
+from spawnlint.syntax.targets import call_of, member_of
 from spawnlint.syntax.words import Words
 
 if TYPE_CHECKING:
@@ -74,14 +75,36 @@ class Tree:
 
     def doubt(self, node: Node) -> None:
         """Note that `node` matters, in case it stands in code that did not parse."""
-        if self.is_damaged and not node.raw.is_extra and "ERROR" in (node.type, node.parent.type):
+        if self.is_damaged and node.type != "comment" and "ERROR" in (node.type, node.parent.type):
             self.doubts.add(node.span)
+
+    def doubt_callee(self, node: Node) -> None:
+        """Note that `node` may name a spawn function, in case a broken statement hides the call."""
+        if not self.is_damaged or node.type == "comment":
+            return
+        while access := member_of(node):
+            node = access
+        if call_of(node) and not node.parent.raw.has_error:
+            return
+        statement = node
+        while (
+            statement.parent.depth and statement.parent.form is not BLOCK and statement.parent.type != "ERROR"
+        ):
+            statement = statement.parent
+        following = statement.raw.next_sibling
+        runs_into_error = (
+            following and following.is_error and b"\n" not in self.code[statement.end : following.start_byte]
+        )
+        if runs_into_error or statement.parent.type == "ERROR" or self._has_own_error(statement):
+            self.doubts.add((node.parent if call_of(node) else node).span)
 
     def doubt_inside(self, node: Node) -> None:
         """Note that all of `node` matters, but for the functions inside it."""
-        for error in errors_in(node.raw):
-            if not self._is_in_inner_function(error, node.raw):
-                self.doubts.add(node.span)
+        if self._has_own_error(node):
+            self.doubts.add(node.span)
+
+    def _has_own_error(self, node: Node) -> bool:
+        return any(not self._is_in_inner_function(error, node.raw) for error in errors_in(node.raw))
 
     def part_at(self, offset: int) -> RawNode:
         """The top-level statements around an offset. A large class may lack some of its methods."""

@@ -29,6 +29,7 @@ functions = {
     "Reflect.set": "define",
     "Reflect.get": "member",
     "Reflect.apply": "apply",
+    "util.format": "printf",
     "util.promisify": "promisify",
 }
 

@@ -104,6 +104,8 @@ def _array(node: Node) -> Form:
 def _call(node: Node) -> Form:
     callee = node.field("function") or node.field("constructor")
     arguments = node.raw.child_by_field_name("arguments")
+    if callee and arguments and arguments.type == "template_string" and callee.text == "String.raw":
+        return forms.Operation(",", [node.adopt(arguments)])
     if not callee or (arguments and arguments.type != "arguments"):
         return OTHER
     # The TypeScript grammar reads `await f<T>()` as `(await f)<T>()`, which `await` being transparent hides.

@@ -62,7 +62,11 @@ def may_be_rebound_inside(code: bytes, word: bytes) -> bool:
 
 
 def is_public(function: Node) -> bool:
-    definition = function.parent.parent if function.type == "method_definition" else function
+    if function.parent.type == "class_body":
+        # Its instances can leave the file in too many ways to follow.
+        is_private = function.tree.code.startswith((b"#", b"_", b"private "), function.start)
+        return not is_private and (function.tree.has("export") or function.tree.has("exports"))
+    definition = function
     if definition.parent.type == "variable_declarator":
         definition = definition.parent.parent
     return definition.parent.type == "export_statement"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from spawnlint.syntax.forms import Function, Node
+from spawnlint.syntax.forms import Class, Function, Node
 
 _COMPREHENSIONS = (
     "list_comprehension",
@@ -99,6 +99,6 @@ def may_be_rebound_inside(code: bytes, word: bytes) -> bool:
 
 
 def is_public(function: Node) -> bool:
-    form = function.form
-    is_named = isinstance(form, Function) and form.name and not form.name.text.startswith("_")
-    return bool(is_named) and not function.owner.depth
+    named = [node.form for node in function.ancestry() if isinstance(node.form, Function | Class)]
+    names = [form.name.text if form.name else "_" for form in named]
+    return not function.owner.depth and not any(name.startswith("_") and name != "__init__" for name in names)
