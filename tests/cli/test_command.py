@@ -36,12 +36,21 @@ def test_text_shows_the_call_the_input_and_what_to_do(tmp_path):
 
 def test_json_is_sorted_and_has_the_promised_keys(tmp_path):
     write_files(tmp_path, {"b.py": PY, "a/z.mjs": JS})
-    first, second = json.loads(spawnlint("b.py", "--output-format", "json", "a", "./b.py", cwd=tmp_path).stdout)
+    first, second = json.loads(
+        spawnlint("b.py", "--output-format", "json", "a", "./b.py", cwd=tmp_path).stdout
+    )
     assert second["path"] == "b.py"
     assert first.pop("message")
     assert first == {
-        **{"path": "a/z.mjs", "line": 4, "column": 11, "end_line": 4, "end_column": 35},
-        **{"code": "SPW101", "name": "socket-input", "severity": "error", "fix": "safe"},
+        "path": "a/z.mjs",
+        "line": 4,
+        "column": 11,
+        "end_line": 4,
+        "end_column": 35,
+        "code": "SPW101",
+        "name": "socket-input",
+        "severity": "error",
+        "fix": "safe",
     }
 
 
@@ -100,7 +109,9 @@ def test_unreadable_files(tmp_path, can_deny_read):
 
 def test_standard_input_obeys_the_config_of_its_name(tmp_path):
     write_files(tmp_path, {"quiet/spawnlint.toml": 'ignore = ["SPW102"]'})
-    assert spawnlint("-", "--stdin-filename", "a.py", input=PY, cwd=tmp_path).stdout.startswith("a.py:2:1: SPW102")
+    assert spawnlint("-", "--stdin-filename", "a.py", input=PY, cwd=tmp_path).stdout.startswith(
+        "a.py:2:1: SPW102"
+    )
     assert spawnlint("-", "--stdin-filename", "quiet/a.py", input=PY, cwd=tmp_path).returncode == 0
 
 
@@ -109,13 +120,20 @@ def test_output_file_statistics_and_exit_zero(tmp_path):
     done = spawnlint("--statistics", "--output-file", "out/report.txt", "--exit-zero", cwd=tmp_path)
     assert (done.returncode, done.stdout) == (0, "")
     rows = (tmp_path / "out/report.txt").read_text().splitlines()[:2]
-    assert [row.split()[:3] for row in rows] == [["2", "SPW102", "pipe-input"], ["1", "SPW101", "socket-input"]]
+    assert [row.split()[:3] for row in rows] == [
+        ["2", "SPW102", "pipe-input"],
+        ["1", "SPW101", "socket-input"],
+    ]
 
 
 @pytest.mark.parametrize("selector", ["SPW101", "spw101", "socket-input"])
 def test_explain(tmp_path, selector):
     done = spawnlint("--explain", selector, cwd=tmp_path)
-    assert (done.returncode, done.stdout.splitlines()[0], "Right:" in done.stdout) == (0, "## SPW101 socket-input", True)
+    assert (done.returncode, done.stdout.splitlines()[0], "Right:" in done.stdout) == (
+        0,
+        "## SPW101 socket-input",
+        True,
+    )
 
 
 @pytest.mark.parametrize("output_format", ["text", "concise", "json", "sarif", "gitlab"])
@@ -130,7 +148,9 @@ def on_terminal(tmp_path, code, **env):
 
     ours, theirs = pty.openpty()
     environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **env}
-    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, stdout=theirs, stderr=theirs, env=environment, timeout=60)
+    subprocess.run(
+        [sys.executable, "-c", code], cwd=tmp_path, stdout=theirs, stderr=theirs, env=environment, timeout=60
+    )
     shown = os.read(ours, 1 << 16)
     os.close(ours)
     os.close(theirs)
@@ -150,7 +170,12 @@ def test_colour_and_progress_need_a_terminal(tmp_path):
 @posix_only
 def test_a_closed_pipe_gives_no_traceback(tmp_path):
     write_files(tmp_path, {"a.py": PY * 1000})
-    done = subprocess.run(["sh", "-c", '"$0" -m spawnlint | head -1', sys.executable], cwd=tmp_path, capture_output=True, timeout=60)
+    done = subprocess.run(
+        ["sh", "-c", '"$0" -m spawnlint | head -1', sys.executable],
+        cwd=tmp_path,
+        capture_output=True,
+        timeout=60,
+    )
     assert (done.stdout.count(b"\n"), done.stderr) == (1, b"")
 
 
@@ -173,7 +198,11 @@ def test_special_files_and_odd_names(tmp_path):
     done = spawnlint("--output-format", "concise", cwd=tmp_path)
     assert (done.stdout.splitlines()[0][:15], done.stderr) == ("caf\\xe9.py:2:1:", "")
     assert "(1 file checked)" in done.stdout
-    for name, cause in {"fifo.py": "not a regular file", "dangling.py": "No such file", "loop.py": "symbolic links"}.items():
+    for name, cause in {
+        "fifo.py": "not a regular file",
+        "dangling.py": "No such file",
+        "loop.py": "symbolic links",
+    }.items():
         done = spawnlint(name, cwd=tmp_path)
         assert (done.returncode, cause in done.stderr) == (2, True)
 

@@ -48,7 +48,9 @@ def test_notebook_is_reported_by_cell():
 
 
 def test_notebook_in_another_language_is_left_alone():
-    assert lint("a.ipynb", notebook(("code", "import subprocess; subprocess.run(input=1)"), language="R")) == []
+    assert (
+        lint("a.ipynb", notebook(("code", "import subprocess; subprocess.run(input=1)"), language="R")) == []
+    )
 
 
 @pytest.mark.parametrize("text", ['{"cells": [subprocess', '{"worksheets": "subprocess"}', '["subprocess"]'])
@@ -60,11 +62,23 @@ def test_broken_notebook_is_named(text):
 @pytest.mark.parametrize(
     ("name", "text", "lines"),
     [
-        ("a.vue", f'<template>{CALL}</template>\n<script setup lang="ts" generic="T extends A<B>">\nlet a: T; {CALL}\n</script>', [3]),
+        (
+            "a.vue",
+            f'<template>{CALL}</template>\n<script setup lang="ts" generic="T extends A<B>">\nlet a: T; {CALL}\n</script>',
+            [3],
+        ),
         ("a.vue", f"<!-- <script>{CALL}</script> -->\n<script src='x' />\n<SCRIPT>{CALL}</SCRIPT>", [3]),
-        ("a.svelte", f'<script context="module">\n{CALL}\n</script>\n<p>it\'s</p>\n<script>\n{CALL}\n</script>', [2, 6]),
+        (
+            "a.svelte",
+            f'<script context="module">\n{CALL}\n</script>\n<p>it\'s</p>\n<script>\n{CALL}\n</script>',
+            [2, 6],
+        ),
         ("a.svelte", f'<script type="application/json">{CALL}</script>', []),
-        ("a.astro", f"---\nconst a: string = '';\n{CALL}\n---\n<p>{CALL}</p>\n<script>{CALL}</script>", [3, 6]),
+        (
+            "a.astro",
+            f"---\nconst a: string = '';\n{CALL}\n---\n<p>{CALL}</p>\n<script>{CALL}</script>",
+            [3, 6],
+        ),
     ],
 )
 def test_components(name, text, lines):

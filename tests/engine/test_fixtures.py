@@ -26,7 +26,9 @@ def test_findings_are_those_marked(path):
     text = path.read_text("utf-8")
     wanted = (CODES[path.parent.name], "SPW001")
     found = Counter(place for place in places(lint(path.name, text, ALL_CODES)) if place[1] in wanted)
-    assert (sorted(expected_in(text) - found), sorted(found - expected_in(text))) == ([], []), "(missed, false)"
+    assert (sorted(expected_in(text) - found), sorted(found - expected_in(text))) == ([], []), (
+        "(missed, false)"
+    )
 
 
 @each_fixture
@@ -39,7 +41,9 @@ def test_shortcuts_change_nothing(path):
 @pytest.mark.parametrize("form", SAVED_AS)
 def test_how_a_file_is_saved_changes_nothing(path, form):
     text = path.read_text("utf-8")
-    assert located(lint(path.name, SAVED_AS[form](text), ALL_CODES)) == located(lint(path.name, text, ALL_CODES))
+    assert located(lint(path.name, SAVED_AS[form](text), ALL_CODES)) == located(
+        lint(path.name, text, ALL_CODES)
+    )
 
 
 @pytest.mark.parametrize("name", CODES)

@@ -8,7 +8,19 @@ import pytest
 from support import ALL_CODES, FIXTURES, lint
 
 ROUNDS = int(os.environ.get("SPAWNLINT_FUZZ_ROUNDS", "12"))
-SCRAPS = [*"()[]{}'\"`\\,.:;=*#@\n\r\t\0é🙂", "...", "=>", "${", '"""', "/*", "?.", "<T>", "input", "lambda", "await "]
+SCRAPS = [
+    *"()[]{}'\"`\\,.:;=*#@\n\r\t\0é🙂",
+    "...",
+    "=>",
+    "${",
+    '"""',
+    "/*",
+    "?.",
+    "<T>",
+    "input",
+    "lambda",
+    "await ",
+]
 
 
 def mutated(text, chance):

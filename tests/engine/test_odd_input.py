@@ -21,7 +21,9 @@ def test_coding_line_decides_the_columns():
     assert finding.location[:2] == (3, 14)
 
 
-@pytest.mark.parametrize("header", [b"// caf\xe9 \xa9\n", b"const s = 'caf\xe9';\n", b"const s = '\0';\n", b"/* \0 */\n"])
+@pytest.mark.parametrize(
+    "header", [b"// caf\xe9 \xa9\n", b"const s = 'caf\xe9';\n", b"const s = '\0';\n", b"/* \0 */\n"]
+)
 def test_stray_bytes_in_javascript_change_nothing(header):
     assert places(lint("a.js", header + (JS + CALL).encode())) == [(3, "SPW101")]
 
@@ -74,7 +76,10 @@ def test_broken_code_around_a_spawn_is_never_passed_in_silence(name, text):
 
 
 def test_a_large_class_is_followed_across_its_methods():
-    filler = "".join(f'    def method_{n}(self):\n        """{"text " * 60}\nunindented\n        """\n\n' for n in range(20))
+    filler = "".join(
+        f'    def method_{n}(self):\n        """{"text " * 60}\nunindented\n        """\n\n'
+        for n in range(20)
+    )
     text = (
         f"{PY}class Tool:\n    def __init__(self):\n        self.options = {{}}\n{filler}"
         f"    @logged\n    def run(self, **extra):\n        subprocess.run([], **self.options, **extra)\n{filler}"
@@ -95,28 +100,55 @@ HEAVY = {
     "sum.py": (lambda: PY + 'subprocess.run("a"' + ' + "b"' * 5000 + " + name, shell=True)", ["SPW401"]),
     "either.js": (lambda: JS + 'execSync("a", ' + "given || " * 5000 + "{ input });", ["SPW101"]),
     "brackets.js": (lambda: JS + "[" * 20_000 + CALL[:-2] + "]" * 20_000, ["SPW101"]),
-    "parentheses.py": (lambda: PY + "subprocess.run([], input=" + "(" * 20_000 + "x" + ")" * 20_001, ["SPW102"]),
+    "parentheses.py": (
+        lambda: PY + "subprocess.run([], input=" + "(" * 20_000 + "x" + ")" * 20_001,
+        ["SPW102"],
+    ),
     "unclosed.js": (lambda: JS + CALL + "[" * 20_000, ["SPW101"]),
-    "spreads.js": (lambda: JS + 'execSync("a", ' + "{ ..." * 5000 + "{ input }" + "}" * 5000 + ");", ["SPW001"]),
-    "cycle.js": (lambda: JS + 'var a = b, b = a || execSync, o = p, p = { ...o, input };\nb("a", p);', ["SPW101"]),
+    "spreads.js": (
+        lambda: JS + 'execSync("a", ' + "{ ..." * 5000 + "{ input }" + "}" * 5000 + ");",
+        ["SPW001"],
+    ),
+    "cycle.js": (
+        lambda: JS + 'var a = b, b = a || execSync, o = p, p = { ...o, input };\nb("a", p);',
+        ["SPW101"],
+    ),
     "cycle.py": (lambda: PY + "while 1:\n a = b\n b = a or subprocess.run\n a([], input=x)", ["SPW102"]),
     "doubling.js": (
-        lambda: JS + "const o0 = c ? { input } : {};" + lines("const o{m} = {{ ...o{n}, ...o{n} }};", 30) + 'execSync("a", o30);',
+        lambda: (
+            JS
+            + "const o0 = c ? { input } : {};"
+            + lines("const o{m} = {{ ...o{n}, ...o{n} }};", 30)
+            + 'execSync("a", o30);'
+        ),
         ["SPW101"],
     ),
     "doubling-calls.py": (
-        lambda: PY + "def f0(): return {'input': x}\n" + lines("def f{m}(): return {{**f{n}(), **f{n}()}}\n", 30) + "subprocess.run([], **f30())",
+        lambda: (
+            PY
+            + "def f0(): return {'input': x}\n"
+            + lines("def f{m}(): return {{**f{n}(), **f{n}()}}\n", 30)
+            + "subprocess.run([], **f30())"
+        ),
         ["SPW102"],
     ),
     "doubling-text.js": (
-        lambda: JS + "const t0 = name;" + lines("const t{m} = t{n} + t{n};", 30) + 'execSync("a " + t30, { timeout: 1 });',
+        lambda: (
+            JS
+            + "const t0 = name;"
+            + lines("const t{m} = t{n} + t{n};", 30)
+            + 'execSync("a " + t30, { timeout: 1 });'
+        ),
         ["SPW401"],
     ),
     "doubling-list.py": (
         lambda: PY + "a0 = [x]\n" + lines("a{m} = [*a{n}, *a{n}]\n", 30) + "subprocess.run(a30, shell=True)",
         ["SPW402"],
     ),
-    "aliases.js": (lambda: JS + "const a0 = execSync;" + lines("const a{m} = a{n};", 1000) + 'a1000("a", { input });', ["SPW101"]),
+    "aliases.js": (
+        lambda: JS + "const a0 = execSync;" + lines("const a{m} = a{n};", 1000) + 'a1000("a", { input });',
+        ["SPW101"],
+    ),
     "one-line.js": (lambda: JS + CALL[:-1] * 3000, ["SPW101"] * 3000),
 }
 

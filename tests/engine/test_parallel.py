@@ -42,9 +42,13 @@ def test_a_dying_worker_costs_only_its_own_job():
 
 
 @pytest.mark.skipif(sys.platform != "linux" or scan._cores() < 2, reason="needs Linux and two cores")
-@pytest.mark.parametrize("send", [lambda pid: os.killpg(pid, signal.SIGINT), lambda pid: os.kill(pid, signal.SIGKILL)])
+@pytest.mark.parametrize(
+    "send", [lambda pid: os.killpg(pid, signal.SIGINT), lambda pid: os.kill(pid, signal.SIGKILL)]
+)
 def test_workers_end_with_the_command(tmp_path, send):
-    write_files(tmp_path, {f"{n}.py": "import subprocess\n" + "subprocess.run([])\n" * 300 for n in range(1600)})
+    write_files(
+        tmp_path, {f"{n}.py": "import subprocess\n" + "subprocess.run([])\n" * 300 for n in range(1600)}
+    )
     command = [sys.executable, "-m", "spawnlint"]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, start_new_session=True) as child:
         while len(workers := psutil.Process(child.pid).children()) < 2:

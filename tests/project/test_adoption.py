@@ -12,7 +12,10 @@ FORMAT_1 = '{"version": 1, "findings": [{"path": "src/a.py", "code": "SPW102", "
 
 
 def reported(folder, *flags):
-    return [(each["path"], each["line"]) for each in json.loads(spawnlint("--output-format", "json", *flags, cwd=folder).stdout)]
+    return [
+        (each["path"], each["line"])
+        for each in json.loads(spawnlint("--output-format", "json", *flags, cwd=folder).stdout)
+    ]
 
 
 def test_baseline_survives_moves_and_reports_new_copies(tmp_path):
@@ -57,7 +60,11 @@ def test_changed_since_counts_from_where_the_branch_left(git_repo):
     git_repo.commit({"s/committed.py": HEAD + CALL})
     write_files(git_repo.path, {"s/edited.py": HEAD + "\n" + CALL, "s/new é.py": HEAD + CALL})
     (git_repo.path / "s/gone.py").unlink()
-    assert reported(git_repo.path / "s", "--changed-since", "main") == [("committed.py", 2), ("edited.py", 3), ("new é.py", 2)]
+    assert reported(git_repo.path / "s", "--changed-since", "main") == [
+        ("committed.py", 2),
+        ("edited.py", 3),
+        ("new é.py", 2),
+    ]
 
 
 def test_a_revision_is_never_an_option(git_repo):

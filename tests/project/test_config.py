@@ -68,7 +68,13 @@ def test_wrappers(tmp_path):
             "f.cjs": 'require("./lib/exec").start("jq", [], { input });\nrequire("./exec").start({ input });',
         },
     )
-    assert found(tmp_path) == ["c.py SPW102", "f.cjs SPW101", "lib/e.mjs SPW101", "src/shop/a.py SPW102", "src/shop/deep/b.py SPW102"]
+    assert found(tmp_path) == [
+        "c.py SPW102",
+        "f.cjs SPW101",
+        "lib/e.mjs SPW101",
+        "src/shop/a.py SPW102",
+        "src/shop/deep/b.py SPW102",
+    ]
 
 
 @pytest.mark.parametrize(

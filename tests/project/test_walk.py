@@ -8,14 +8,33 @@ from spawnlint.project.project import Project
 from spawnlint.project.walk import walk
 
 NAMES = ["a", "b", "ab", "a b", "[a]", "!a"]
-PIECES = ["a", "b", "*", "**", "?", "[ab]", "[!a]", "[a-b]*", "a*", "*b", "*.py", "a.py", "*a*b*", "\\!a", "\\[a]", "a\\ b"]
+PIECES = [
+    "a",
+    "b",
+    "*",
+    "**",
+    "?",
+    "[ab]",
+    "[!a]",
+    "[a-b]*",
+    "a*",
+    "*b",
+    "*.py",
+    "a.py",
+    "*a*b*",
+    "\\!a",
+    "\\[a]",
+    "a\\ b",
+]
 
 
 def walked(folder):
     def fail(path, error):
         raise error
 
-    return sorted(os.path.relpath(path, folder).replace(os.sep, "/") for path, _ in walk(str(folder), Project(), fail))
+    return sorted(
+        os.path.relpath(path, folder).replace(os.sep, "/") for path, _ in walk(str(folder), Project(), fail)
+    )
 
 
 def gitignore(chance):
@@ -42,7 +61,15 @@ def test_ignore_files_mean_what_they_mean_to_git(git_repo):
 
 def test_what_a_walk_skips(tmp_path):
     kept = [".github/a.js", "bin/tool", "venv/not_one.py"]
-    skipped = ["node_modules/a.js", "x/pyvenv.cfg", "x/a.py", "y/conda-meta/a", "y/a.py", "build/a.py", "notes.md"]
+    skipped = [
+        "node_modules/a.js",
+        "x/pyvenv.cfg",
+        "x/a.py",
+        "y/conda-meta/a",
+        "y/a.py",
+        "build/a.py",
+        "notes.md",
+    ]
     write_files(tmp_path, {".gitignore": "build/", **dict.fromkeys(kept + skipped, "")})
     assert walked(tmp_path) == kept
 

@@ -52,6 +52,9 @@ def _seeds(flow: Flow, word: str) -> Iterator[Node]:
         tree.doubt(node)
         if node.type in ("string_content", "string_fragment") and node.parent.raw.has_error:
             tree.doubts.add((offset, offset + len(word)))  # a string that never ends
+        if tree.is_damaged and node.type == "property_identifier" and tree.code.startswith(b"(", node.end):
+            if any(above.type.startswith("jsx_") for above in node.ancestry()[:3]):
+                tree.doubt_callee(node)  # after a stray `<`, as in a merge conflict, a call reads as markup
         for above in node.ancestry()[:3]:
             if isinstance(form := above.form, forms.Import):
                 yield from form.names

@@ -39,7 +39,7 @@ class Timeline(Generic[Event]):
         elsewhere = [
             event
             for owner, sited in self._by_owner.items()
-            if owner is not home and not (since and since.owner is owner is use.owner)
+            if owner is not home and not (since and owner is use.owner)
             for _, event in reversed(sited)
         ]
         self._flow.spend(len(elsewhere) // 8)

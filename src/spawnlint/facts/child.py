@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _LISTENS = ("on", "once", "addListener", "prependListener", "prependOnceListener")
 _SIGNALS = ("kill", "terminate", "send_signal")
+_MESSAGE_FUNCTION = r"(?i)print|log|debug|info|warn|error|exception|write"
 _READS_TO_END = ("read", "readlines")
 
 
@@ -34,7 +35,7 @@ class Event:
         self.is_shared = use.is_shared  # it may act on another child
 
     def can_follow(self, earlier: Event) -> bool:
-        return self.use is not earlier.use and can_follow(self.site, earlier.site)
+        return self.use is not earlier.use and can_follow(self.site, earlier.site, self.use.origin)
 
     def always_precedes(self, later: Event) -> bool:
         is_earlier = self.site.owner is later.site.owner and self.site.end <= later.site.start
@@ -52,7 +53,6 @@ class Wait(Event):
     has_timeout = False
     sends_input = False
     is_asyncio = False
-    started_at: Node
 
     @property
     def blocks_without_reading(self) -> bool:
@@ -69,7 +69,7 @@ class Wait(Event):
         loop = next(loops_around(self.site), None)
         return bool(
             loop
-            and not loop.contains(self.started_at)
+            and not loop.contains(self.use.origin)
             and any(loop.contains(guard) and not self._leaves(guard) for guard in self._guards())
         )
 
@@ -126,7 +126,7 @@ class Listener(Event):
 
 class Child:
     def __init__(self, flow: Flow, call: Node, is_asyncio: bool) -> None:
-        self._flow, self._call, self.is_asyncio = flow, call, is_asyncio
+        self._flow, self.is_asyncio = flow, is_asyncio
         self.uses = uses_of(flow, call)
 
     @cached_property
@@ -153,7 +153,7 @@ class Child:
 
     def _wait(self, use: Use) -> Wait:
         wait, call = Wait(use), use.site.form
-        wait.started_at, wait.is_asyncio = self._call, self.is_asyncio
+        wait.is_asyncio = self.is_asyncio
         if use.kind != "called" or not isinstance(call, forms.Call):
             return wait
         timeout = _argument(call, "timeout", 0 if use.member == "wait" else 1)
@@ -274,13 +274,11 @@ def _is_bound_to(use: Use) -> bool:
 
 def _may_kill_by(pid: Use) -> bool:
     """A pid that is tested, or only goes into a message, ends nothing."""
-    calls = [above.form for above in pid.node.ancestry()[1:5] if isinstance(above.form, forms.Call)]
-    if any(
-        "kill" in call.callee.text.lower() or any("kill" in each.text for each in call.arguments[:1])
-        for call in calls
+    call = next((above for above in pid.node.ancestry()[1:5] if isinstance(above.form, forms.Call)), None)
+    if (
+        call
+        and isinstance(call.form, forms.Call)
+        and re.search(_MESSAGE_FUNCTION, last_name(call.form.callee))
     ):
-        return True
-    is_message = calls and re.search(
-        r"(?i)print|log|debug|info|warn|error|exception|format|write", last_name(calls[0].callee)
-    )
-    return pid.kind not in ("tested", "shown") and not is_message
+        return False
+    return pid.kind not in ("tested", "shown") or bool(call and "kill" in call.text.lower())

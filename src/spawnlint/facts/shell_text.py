@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 HOLE = "\ufffc"  # in a sketch, stands for what is only known at run time
 _LONGEST_SKETCH = 500  # parts
 _OUTSIDE_INPUT = ("sys.argv", "os.environ", "process.argv", "process.env")
-_QUOTED_OR_ESCAPED = r"""(?s)'[^']*'|"(?:[^"\\]|\\.)*"|\\.|\d*[<>]&|&>|>\|"""
+_QUOTED_OR_ESCAPED = r"""(?s)'[^']*'|"(?:[^"\\]|\\.)*"|\\.|\d*[<>]&|&>|>\||(?<!\S)#[^\n]*"""
 _COMMAND_NAME = r"(?i)(?:cmd|commands?|exec|install|script)\b"
 _COMMAND_PART_NAME = r"(?i)(?:cmd|command|flags?)\b"
 _PID_NAME = r"(?:(?:^|_)(?i:p?pid|pgid)|Pid|PID|(?i:process_?id))$"
@@ -55,7 +55,7 @@ def _sketch(flow: Flow, value: Value) -> str:
 
 
 def has_several_parts(text: str) -> bool:
-    bare = re.sub(_QUOTED_OR_ESCAPED, "_", text)
+    bare = re.sub(_QUOTED_OR_ESCAPED, lambda match: "" if match[0][0] == "#" else "_", text)
     if re.search(r"(?<!\|)\|(?!\|)|(?<!&)&(?!&)|\$\(|`", bare):
         return True
     *earlier, last = [part for part in re.split(r"&&|\|\||[;\n]", bare) if part.strip()] or [""]

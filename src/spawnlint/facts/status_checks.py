@@ -85,5 +85,6 @@ def _known_at(exit: Use, use: Use) -> Iterator[tuple[Node, bool]]:
     yield from conditions_of(exit.node)
     if (found := _branch_on(use.node)) and not found[0].contains(exit.node) and (test := found[1].test):
         arm = found[1].arms[0]
-        if jump_ending(arm) or arm.tree.find("exit", arm):
+        hands_it_on = arm.tree.find("return", arm) and f"return {use.node.text}" in arm.text
+        if not hands_it_on and (jump_ending(arm) or arm.tree.find("exit", arm)):
             yield from implied_by(test, False)

@@ -32,15 +32,12 @@ _RETURN_THEIR_RECEIVER = frozenset(
 class Use:
     """`member` is the path from the value: "" for itself, "stdout.read" further down."""
 
-    __slots__ = ("is_shared", "kind", "member", "node", "site")
+    __slots__ = ("is_shared", "kind", "member", "node", "origin", "site")
 
-    def __init__(self, kind: Kind, member: str, node: Node, is_shared: bool) -> None:
-        self.kind, self.member, self.node = kind, member, node
+    def __init__(self, kind: Kind, member: str, node: Node, is_shared: bool, origin: Node) -> None:
+        self.kind, self.member, self.node, self.origin = kind, member, node, origin
         self.site = node.parent  # the call, test, loop or assignment
         self.is_shared = is_shared  # some other value can get here too
-
-    def can_follow(self, earlier: Use) -> bool:
-        return self is not earlier and can_follow(self.site, earlier.site)
 
     @property
     def arguments(self) -> list[Node]:
@@ -68,7 +65,7 @@ def uses_of(
     A callback's arguments are the members "0", "1" and so on. With `crosses_calls` the value is also followed
     into and out of the file's own functions and promises.
     """
-    tracer = _Tracer(flow, crosses_calls)
+    tracer = _Tracer(flow, origin, crosses_calls)
     if is_callback:
         for index in (0, 1):
             tracer.pass_to(origin, index, (str(index),))
@@ -86,8 +83,8 @@ def uses_of(
 
 
 class _Tracer:
-    def __init__(self, flow: Flow, crosses_calls: bool) -> None:
-        self.flow, self.crosses_calls = flow, crosses_calls
+    def __init__(self, flow: Flow, origin: Node, crosses_calls: bool) -> None:
+        self.flow, self.origin, self.crosses_calls = flow, origin, crosses_calls
         self.uses: list[Use] = []
         self.seen: set[Node] = set()
         self.pending: list[tuple[Node, tuple[str, ...], bool]] = []
@@ -96,7 +93,7 @@ class _Tracer:
         parent = node.parent
 
         def record(kind: Kind) -> None:
-            self.uses.append(Use(kind, ".".join(path), node, is_shared))
+            self.uses.append(Use(kind, ".".join(path), node, is_shared, self.origin))
 
         match parent.form:
             case forms.Member(target=target) if node is target and (name := last_name(parent)):
@@ -173,7 +170,7 @@ class _Tracer:
             for index, item in enumerate(form.items):
                 self.write(item, item, (*path, str(index)), is_shared)
         else:
-            self.uses.append(Use("stored", ".".join(path), source, is_shared))
+            self.uses.append(Use("stored", ".".join(path), source, is_shared, self.origin))
 
 
 def promise_around(executor: Node) -> Node | None:

@@ -21,9 +21,8 @@ class Watchdog:
     def __init__(self, flow: Flow, timer: Node) -> None:
         assert isinstance(timer.form, forms.Call)
         self.span, self.head = timer.span, timer.form.callee.span
-        is_disposed = timer.parent.parent.type == "using_declaration" or flow.tree.code.endswith(
-            b"using ", 0, timer.parent.start
-        )
+        start = timer.parent.start
+        is_disposed = b"using " in flow.tree.code[max(start - 6, 0) : start + 6]
         self.is_released = is_disposed or any(map(_may_release, uses_of(flow, timer)))
 
 

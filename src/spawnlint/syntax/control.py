@@ -111,13 +111,16 @@ def loops_around(node: Node) -> Iterator[Node]:
         node = parent
 
 
-def can_follow(later: Node, earlier: Node) -> bool:
-    """Whether `later` can run after `earlier`. Code in another function can run at any time."""
+def can_follow(later: Node, earlier: Node, without: Node | None = None) -> bool:
+    """Whether `later` can run after `earlier`, `without` a loop running that node again in between.
+
+    Code in another function can run at any time.
+    """
     if later.owner is not earlier.owner:
         return True
     if earlier.end <= later.end:
         return can_precede(earlier, later)
-    return any(loop.contains(later) for loop in loops_around(earlier))
+    return any(loop.contains(later) and not (without and loop.contains(without)) for loop in loops_around(earlier))
 
 
 def conditions_of(node: Node) -> Iterator[tuple[Node, bool]]:

@@ -133,7 +133,7 @@ class Tree:
             if 0 < (index := bisect_right(cuts, offset)) < len(cuts):
                 method = cuts[index - 1], cuts[index]
                 return self._parts.get(method) or self._parse(method), body
-        return top, self.root
+        return top, self.node(top, self.root) if top.is_error else self.root
 
     def _descend(self, raw: RawNode, node: Node, goal: RawNode) -> Node:
         # Going down finds every parent in one pass; tree-sitter would start at the top for each.
