@@ -1,0 +1,101 @@
+"""Each way to call the command, on packages that it was not tuned on."""
+
+from __future__ import annotations
+
+import random
+import shutil
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from timing import SPAWNLINT, medians, milliseconds, print_table, seconds
+from workspace import BIN, HOME, packages
+
+_SMALL_FILES = {
+    "clean.py": "print('hello')\n",
+    "spawns.py": 'import subprocess\n\nsubprocess.run(["jq", "."], input=b"{}")\n',
+    "spawns.ts": 'import { execSync } from "node:child_process";\n\nexecSync("jq .", { input: "{}" });\n',
+}
+
+
+def main(rounds: int) -> None:
+    with tempfile.TemporaryDirectory(dir=HOME) as scratch:
+        _small_inputs(Path(scratch), 4 * rounds)
+        _trees(Path(scratch), rounds)
+
+
+def _small_inputs(folder: Path, rounds: int) -> None:
+    for name, text in _SMALL_FILES.items():
+        (folder / name).write_text(text)
+    tree = packages("untuned")
+    sources = sorted(
+        path for pattern in ("py/**/*.py", "js/**/*.js") for path in tree.glob(pattern) if path.is_file()
+    )
+    timers = {
+        '`python -c "import argparse, json, pathlib"`': partial(
+            seconds, [BIN / "python", "-c", "import argparse, json, pathlib"], folder
+        ),
+        **{f"One file, `{name}`": partial(seconds, [SPAWNLINT, name], folder) for name in _SMALL_FILES},
+        "Standard input, `spawns.py`": partial(
+            seconds, [SPAWNLINT, "--stdin-filename", "a.py"], folder, folder / "spawns.py"
+        ),
+        "50 named files, at random": partial(
+            seconds, [SPAWNLINT, "--force-exclude", *random.Random(1).sample(sources, 50)], tree
+        ),
+    }
+    times = medians(timers, rounds)
+    floor = next(iter(times.values()))
+    print_table(
+        ["Input", "Time", "Ratio"],
+        ([name, milliseconds(time), f"{time / floor:.2f}x"] for name, time in times.items()),
+    )
+
+
+def _trees(scratch: Path, rounds: int) -> None:
+    columns = {name: _tree_times(packages(name), scratch, rounds) for name in ("corpus", "untuned")}
+    rows = (
+        [
+            case,
+            *(
+                f"{milliseconds(times[case])} ({times[case] / times['Check']:.2f}x)"
+                for times in columns.values()
+            ),
+        ]
+        for case in columns["corpus"]
+    )
+    print_table(["Both halves at once", "Corpus", "Untuned"], rows)
+
+
+def _tree_times(tree: Path, scratch: Path, rounds: int) -> dict[str, float]:
+    copy = scratch / tree.name
+    shutil.copytree(tree, copy)
+    baseline = scratch / "baseline.json"
+    seconds([SPAWNLINT, "--write-baseline", baseline], tree)
+    known = {path: path.stat().st_mtime_ns for path in copy.rglob("*") if path.is_file()}
+
+    def fix() -> float:
+        elapsed = seconds([SPAWNLINT, "--fix"], copy)
+        for path in [path for path in copy.rglob("*") if path.is_file()]:
+            if path not in known:
+                path.unlink()
+            elif path.stat().st_mtime_ns != known[path]:
+                shutil.copy2(tree / path.relative_to(copy), path)
+        return elapsed
+
+    flags = {
+        "Check": [],
+        **{
+            f"`{name}`": ["--output-format", name]
+            for name in ("concise", "json", "sarif", "github", "gitlab")
+        },
+        "`--baseline`": ["--baseline", baseline],
+        "`--select ALL`": ["--select", "ALL"],
+        "`--diff`": ["--diff"],
+    }
+    return medians(
+        {
+            **{name: partial(seconds, [SPAWNLINT, *each], tree) for name, each in flags.items()},
+            "`--fix`": fix,
+        },
+        rounds,
+    )
