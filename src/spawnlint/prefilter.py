@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 _SPAWN_NAMES = (b"spawnSync", b"cross-spawn", b"spawnWithInputFile")
 _EXEC_NAMES = (b"execSync", b"execFileSync", b"execa")
 _FROM_OS = rb"from os +import *(?:\*|(?:\([^)]*|(?:.|\\\r?\n)*)\b(?:system|popen)\b)"
+_GENERIC_CALL = rb"\.Popen\[[\w.]+\]\("
 _PROSE_AFTER = rb" (?!(?:as|import|if|else|or|and|for|is|in|not)\b)[a-zA-Z]"
 
 
@@ -79,6 +80,12 @@ def _is_python_mention(code: bytes, start: int, end: int) -> bool:
     before = code[max(start - 200, 0) : start].replace(b"\r", b"\n").rpartition(b"\n")[2].lstrip()
     if before == b"import " and code[end : end + 1] in b"\r\n":
         return False  # binds the module to its own name, whose uses are mentions too
+    if (
+        code.startswith(b".Popen[", end)
+        and not before.endswith(b"= ")
+        and not re.match(_GENERIC_CALL, code[end : end + 40])
+    ):
+        return False  # an annotation
     is_comment = before.startswith(b"#") and b"{" not in before
     if is_comment or re.match(_PROSE_AFTER, code[end : end + 8]):
         return False

@@ -58,7 +58,9 @@ def run_batches(
             raise
         finally:
             pool.shutdown(cancel_futures=True)
-        while queued and queued[0][1].done() and not queued[0][1].cancelled() and not queued[0][1].exception():
+        while (
+            queued and queued[0][1].done() and not queued[0][1].cancelled() and not queued[0][1].exception()
+        ):
             collect()
         return [batch for batch, _ in queued]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from spawnlint.analysis import expressions, invocations, members, parameters, variables
@@ -18,12 +19,24 @@ if TYPE_CHECKING:
 
 Answer = TypeVar("Answer")
 
-# In a bundle everything calls everything. A value is always followed through `_NEAR` functions, and through
-# up to `_FAR` while the steps allowed for that last. Beyond, it is unknown.
-_NEAR, _FAR = 2, 12
-_FAR_STEPS_PER_QUESTION = 1500
-_FAR_STEPS_PER_FILE = 20_000
 _MOST_ANSWERS_REDONE = 200
+
+
+class Effort:
+    """In a bundle everything calls everything, so values are followed only so far. Beyond, they are unknown.
+
+    A value is always followed through `near` functions, and through up to `far` while `far_steps` last for
+    that question. Past the first, a function that is named more than `mentions` times is not searched for.
+    """
+
+    def __init__(self, near: int, far: int, far_steps: int, mentions: int) -> None:
+        self.near, self.far, self.far_steps, self.mentions = near, far, far_steps, mentions
+
+
+THOROUGH = Effort(near=2, far=12, far_steps=1000, mentions=1000)  # for callees and options
+BRIEF = Effort(near=1, far=4, far_steps=100, mentions=30)  # for commands
+LOCAL = Effort(near=0, far=0, far_steps=0, mentions=0)
+_FAR_QUESTIONS_PER_FILE = 10
 
 
 class TooComplex(Exception):
@@ -31,23 +44,38 @@ class TooComplex(Exception):
 
 
 class Flow:
-    def __init__(self, tree: Tree, settings: Settings) -> None:
+    def __init__(
+        self, tree: Tree, settings: Settings, effort: Effort = THOROUGH, twin: Flow | None = None
+    ) -> None:
         self.tree, self.language, self.shortcuts = tree, tree.language, settings.shortcuts
-        self.names = KnownNames(tree, settings.wrappers)
-        self.places = Places(self)
+        self._settings, self._effort = settings, effort
+        self.names: KnownNames = twin.names if twin else KnownNames(tree, settings.wrappers)
+        self.places: Places = twin.places if twin else Places(self)
         # Without shortcuts every call is asked about, not just the few that spawn.
         scale = 1 if settings.shortcuts else 20
         self._steps_left = scale * (200_000 + 3 * len(tree.code))
-        self._far_steps_left = scale * _FAR_STEPS_PER_FILE
+        self._far_steps_left = scale * _FAR_QUESTIONS_PER_FILE * effort.far_steps
         self._far_steps_floor = 0
         self._answers: dict[Hashable, Any] = {}
         self._provisional: dict[Hashable, Any] = {}
         self._cycles = 0
         self._calls_crossed = 0
 
+    @cached_property
+    def brief(self) -> Flow:
+        return Flow(self.tree, self._settings, BRIEF, self)
+
+    @cached_property
+    def local(self) -> Flow:
+        """Looks into no other function, for when that could hardly change the answer."""
+        return Flow(self.tree, self._settings, LOCAL, self)
+
+    def can_afford_search(self, mentions: int) -> bool:
+        return self._calls_crossed <= 1 or mentions <= self._effort.mentions
+
     def spend(self, steps: int) -> None:
         self._steps_left -= steps
-        if self._calls_crossed > _NEAR:
+        if self._calls_crossed > self._effort.near:
             self._far_steps_left -= steps
         if self._steps_left < 0:
             raise TooComplex
@@ -64,7 +92,7 @@ class Flow:
             return tuple(provisional[key])
         is_outermost, cycles = not provisional, self._cycles
         if is_outermost:
-            self._far_steps_floor = max(self._far_steps_left - _FAR_STEPS_PER_QUESTION, 0)
+            self._far_steps_floor = max(self._far_steps_left - self._effort.far_steps, 0)
         provisional[key] = ()
         try:
             answer = question(self, *about)
@@ -94,18 +122,6 @@ class Flow:
             return distinct(forced for each in value.values for forced in self.force(each))
         return (value,)
 
-    def nearby(self, value: Value) -> Values:
-        """`force` without looking into other functions, for when they could hardly change the answer."""
-        return self.ask(Flow._without_crossing, value) if type(value) in (Pending, OneOf) else (value,)
-
-    def _without_crossing(self, value: Value) -> Values:
-        crossed, self._calls_crossed = self._calls_crossed, _FAR
-        far_steps_left = self._far_steps_left
-        try:
-            return self.force(value)
-        finally:
-            self._calls_crossed, self._far_steps_left = crossed, far_steps_left
-
     def lookup(self, container: Value, key: str) -> tuple[members.Found, ...]:
         """What a mapping can hold under a key."""
         return self.ask(members.lookup, container, key)
@@ -129,8 +145,11 @@ class Flow:
         return self._across_call(expressions.returned, function, frame)
 
     def _across_call(self, question: Callable[..., Values], node: Node, frame: Frame | None) -> Values:
-        if self._calls_crossed >= (_FAR if self._far_steps_left > self._far_steps_floor else _NEAR):
-            self._cycles += 1  # from nearer by, the same question may get a better answer
+        effort = self._effort
+        if self._calls_crossed >= (
+            effort.far if self._far_steps_left > self._far_steps_floor else effort.near
+        ):
+            self._cycles += effort is THOROUGH  # from nearer by, the same question may get a better answer
             return (Unknown(node),)
         self._calls_crossed += 1
         try:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from spawnlint.analysis import sequences
 from spawnlint.analysis.places import class_around
-from spawnlint.analysis.reach import calls_using, member_uses, reach
+from spawnlint.analysis.reach import calls_using, member_uses, reach, times_named
 from spawnlint.analysis.values import (
     ABSENT,
     Arguments,
@@ -53,6 +53,8 @@ def received(flow: Flow, parameter: Node, frame: Frame | None) -> Values:
         return distinct(_bound(flow, function, parameter, frame.arguments))
     if (given := _given_to_callback(flow, function, parameter)) is not None:
         return given
+    if not flow.can_afford_search(times_named(function)):
+        return (Unknown(parameter),)
     values: list[Value] = []
     for callers in flow.ask(callers_of, function):
         for _, arguments in callers.calls:

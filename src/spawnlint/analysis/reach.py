@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 _HOLDING_FORMS = (forms.Mapping, forms.Array, forms.Function, forms.Call, forms.Spread)
 # How far objects are followed for the sake of what they hold: in a row, and in all.
-_MOST_STEPS_HELD, _MOST_HOLDERS = 12, 300
+_MOST_STEPS_HELD, _MOST_HOLDERS = 12, 100
+_MOST_MENTIONS = 500  # a function that is used more, such as a bundler's `__name`, is given everything
 _MOST_MEMBER_USES = 20_000
 
 
@@ -137,7 +138,17 @@ def _parameters_fed_by(flow: Flow, call: Node) -> Iterator[Node]:
             functions = [value for write in constructors for value in flow.assigned(write, None)]
         for function in functions:
             if type(function) is Closure and isinstance(function.node.form, forms.Function):
-                yield from function.node.form.parameters
+                yield from (
+                    function.node.form.parameters if times_named(function.node) <= _MOST_MENTIONS else ()
+                )
+
+
+def times_named(function: Node) -> int:
+    """Roughly how often the file uses a function, and so what it costs to find the calls."""
+    above = function.parent.form
+    name = above.target if isinstance(above, forms.Assign) else getattr(function.form, "name", None)
+    word = name and (last_name(name) or name.text)
+    return len(function.tree.find(word, function.owner)) if word and word != "constructor" else 0
 
 
 def _callback_parameters(call: Node) -> Iterator[Node]:

@@ -94,9 +94,8 @@ def _not_callback(flow: Flow, argument: Value) -> Value:
 
 def _with_optional_list(flow: Flow, command: Value, second: Value, third: Value) -> Signature:
     is_named_as_list = type(second) is Pending and _is_named_as_list(second.node)
-    if third is not ABSENT and (
-        is_named_as_list or (type(second) is Pending and second.node.type == "array")
-    ):
+    has_third = third is not ABSENT and (is_named_as_list or set(_kinds_nearby(flow, third)) == {Record})
+    if has_third and Record not in _kinds_nearby(flow, second):
         return Signature(command, second, _not_callback(flow, third))
     ends_there = all(value is ABSENT for value in flow.force(_not_callback(flow, third)))
     lists, options = [], []
@@ -112,6 +111,10 @@ def _with_optional_list(flow: Flow, command: Value, second: Value, third: Value)
     if lists or not options:
         options.append(_not_callback(flow, third))
     return Signature(command, OneOf(tuple(lists)) if lists else ABSENT, OneOf(tuple(options)))
+
+
+def _kinds_nearby(flow: Flow, argument: Value) -> list[type[Value]]:
+    return [type(unedited(value)) for value in flow.local.force(argument)]
 
 
 def _is_named_as_list(node: Node) -> bool:

@@ -161,7 +161,7 @@ class Child:
         if self.is_asyncio:
             wait.has_timeout = self._is_under_asyncio_timeout(use.site)
         if use.member == "communicate" and (data := _argument(call, "input", 0)):
-            wait.sends_input = not all(map(is_falsy, self._flow.nearby(Pending(data, None))))
+            wait.sends_input = not all(map(is_falsy, self._flow.local.force(Pending(data, None))))
         return wait
 
     def _is_under_asyncio_timeout(self, call: Node) -> bool:

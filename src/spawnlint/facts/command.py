@@ -15,7 +15,6 @@ from spawnlint.analysis.values import (
     QUOTED,
     Constant,
     Many,
-    OneOf,
     Splat,
     Text,
     Value,
@@ -53,8 +52,11 @@ class Command:
         for signature in self._signatures:
             for value in flow.force(signature.command):
                 if not is_moot(value):
-                    is_list = sequences.is_list(flow, value)
-                    if is_list and flow.language.name == "javascript":
+                    is_python = flow.language.name == "python"
+                    is_list = (is_python or type(unedited(value)) is not Text) and sequences.is_list(
+                        flow, value
+                    )
+                    if is_list and not is_python:
                         continue  # meant for another call, by a function that takes either
                     first = Splat(value) if is_list else value
                     argvs += sequences.expand(flow, [first, Splat(signature.argument_list)])
@@ -84,7 +86,7 @@ class Command:
 
     def _after_command_flag(self, argv: Values) -> list[Value]:
         def is_word(item: Value, pattern: str) -> bool:
-            words = type(item) is not Splat and constants(self._flow, OneOf(self._flow.nearby(item)))
+            words = type(item) is not Splat and constants(self._flow.local, item)
             return bool(words) and all(re.fullmatch(pattern, str(word)) for word in words or ())
 
         # The shell may come after `sudo`, `env` and their kin, and have options of its own.

@@ -53,7 +53,7 @@ class Option:
     def set_at(self) -> Span | None:
         """Where a visible key gives it a value that may count: not `None`, nor falsy in JavaScript."""
         for found in self.found:
-            if found.span and not _is_all_unset(self._flow.nearby(found.value), self._is_unset):
+            if found.span and not _is_all_unset(self._flow.local.force(found.value), self._is_unset):
                 return found.span
         return None
 

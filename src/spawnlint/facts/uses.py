@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Literal
 from spawnlint.analysis.parameters import callers_of
 from spawnlint.analysis.values import Closure, External, Pending, unedited
 from spawnlint.syntax import forms
-from spawnlint.syntax.control import can_follow
 from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
@@ -147,7 +146,7 @@ class _Tracer:
                 record("stored")
 
     def pass_to(self, function: Node, index: int, path: tuple[str, ...]) -> None:
-        for value in map(unedited, self.flow.nearby(Pending(function, None))):
+        for value in map(unedited, self.flow.local.force(Pending(function, None))):
             if type(value) is Closure and isinstance(form := value.node.form, forms.Function):
                 for parameter in form.parameters[index : index + 1]:
                     self.write(parameter, parameter, path, True)

@@ -120,7 +120,9 @@ def can_follow(later: Node, earlier: Node, without: Node | None = None) -> bool:
         return True
     if earlier.end <= later.end:
         return can_precede(earlier, later)
-    return any(loop.contains(later) and not (without and loop.contains(without)) for loop in loops_around(earlier))
+    return any(
+        loop.contains(later) and not (without and loop.contains(without)) for loop in loops_around(earlier)
+    )
 
 
 def conditions_of(node: Node) -> Iterator[tuple[Node, bool]]:
