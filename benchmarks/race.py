@@ -10,7 +10,7 @@ from pathlib import Path
 from timing import SPAWNLINT, Command, medians, milliseconds, peak_megabytes, print_table, seconds
 from workspace import BIN, HOME, NODE_BIN, packages
 
-from spawnlint.loading.kinds import KINDS, language_of
+from spawnlint.loading.kinds import KINDS
 from spawnlint.model import Settings
 from spawnlint.prefilter import may_hold_finding
 
@@ -92,7 +92,7 @@ def files_that_may_spawn(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.rglob("*")):
         kind = KINDS.get(path.suffix)
         if kind and "node_modules" not in path.parts and path.is_file() and not path.name.endswith(".d.ts"):
-            if may_hold_finding(language_of(kind), path.read_bytes(), Settings(frozenset())):
+            if may_hold_finding(kind, path.read_bytes(), Settings(frozenset({"SPW208"}))):
                 yield path
 
 

@@ -6,7 +6,7 @@ import os
 from typing import TYPE_CHECKING
 
 from spawnlint.loading.decode import Undecodable, is_wide, load
-from spawnlint.loading.kinds import KINDS, kind_of, language_of
+from spawnlint.loading.kinds import KINDS, kind_of
 from spawnlint.prefilter import may_hold_finding
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def check_bytes(
 ) -> list[Finding]:
     if len(raw) > LARGEST_FILE:
         return unanalysed(path, f"the file is above the limit of {LARGEST_FILE >> 20} MiB", settings)
-    if not may_hold_finding(language_of(kind), raw.replace(b"\0", b"") if is_wide(raw) else raw, settings):
+    if not may_hold_finding(kind, raw.replace(b"\0", b"") if is_wide(raw) else raw, settings):
         return []
     from spawnlint.engine import check
 

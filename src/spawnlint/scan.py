@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 # Forking is much the quickest, but is safe only on Linux.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
-_WORKERS_PAY_FROM = {"fork": (1500, 0.06), "spawn": (8000, 0.3)}  # files, or seconds of work
-_BATCH = 64
+_WORKERS_PAY_FROM = {"fork": (1000, 0.03), "spawn": (8000, 0.3)}  # files, or seconds of work
+_LOOKAHEAD = 3000  # files
 
 
 def scan(jobs: Iterable[Job], on_progress: Callable[[int], None]) -> list[Finding]:
@@ -29,16 +29,14 @@ def scan(jobs: Iterable[Job], on_progress: Callable[[int], None]) -> list[Findin
     jobs = iter(jobs)
     first = list(islice(jobs, many_files))
     if cores > 1 and len(first) == many_files:
-        return _in_workers(_batches(chain(first, jobs), _BATCH), cores, on_progress)
+        return _in_workers(chain(first, jobs), cores, on_progress)
     findings, started = [], time.monotonic()
     for done, job in enumerate(chain(first, jobs), 1):
         findings += check_batch([job])
         on_progress(1)
         elapsed, left = time.monotonic() - started, len(first) - done
         if cores > 1 and left > 1 and elapsed > long_enough and elapsed * left / done > 2 * long_enough:
-            return findings + _in_workers(
-                _batches(iter(first[done:]), 1 + left // (8 * cores)), cores, on_progress
-            )
+            return findings + _in_workers(iter(first[done:]), cores, on_progress)
     return findings
 
 
@@ -56,17 +54,20 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _batches(jobs: Iterator[Job], size: int) -> Iterator[list[Job]]:
-    while batch := list(islice(jobs, size)):
-        yield batch
+def _batches(jobs: Iterator[Job], cores: int) -> Iterator[list[Job]]:
+    """Large ones while much is left, since each costs a round trip; small ones last, to end together."""
+    waiting = list(islice(jobs, _LOOKAHEAD // 10))
+    while waiting:
+        size = max(len(waiting) // (3 * cores), min(len(waiting), 4))
+        yield waiting[:size]
+        del waiting[:size]
+        waiting += islice(jobs, min(_LOOKAHEAD - len(waiting), 10 * size))
 
 
-def _in_workers(
-    batches: Iterator[list[Job]], cores: int, on_progress: Callable[[int], None]
-) -> list[Finding]:
+def _in_workers(jobs: Iterator[Job], cores: int, on_progress: Callable[[int], None]) -> list[Finding]:
     from spawnlint.workers import run_batches
 
     def on_crash(job: Job) -> list[Finding]:
         return unanalysed(job[0], "the process that was checking this file died", job[1])
 
-    return run_batches(check_batch, batches, cores, START_METHOD, on_progress, on_crash)
+    return run_batches(check_batch, _batches(jobs, cores), cores, START_METHOD, on_progress, on_crash)

@@ -6,6 +6,8 @@ import re
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
+from stringzilla import contains
+
 from spawnlint.rules.selection import matching
 
 if TYPE_CHECKING:
@@ -45,8 +47,8 @@ class Silencer:
     def __init__(self, tree: Tree, selected: frozenset[str], honours_noqa: bool) -> None:
         self._tree, self._selected = tree, selected
         self._by_line: dict[int, list[Ignore]] = defaultdict(list)
-        self.ignores = self._read(_IGNORE) if b"spawnlint:" in tree.code else []
-        if honours_noqa and tree.language.name == "python":
+        self.ignores = self._read(_IGNORE) if contains(tree.code, b"spawnlint:") else []
+        if honours_noqa and tree.language.name == "python" and contains(tree.code.lower(), b"noqa"):
             self._read(_NOQA)
 
     def silences(self, offset: int, code: str) -> bool:

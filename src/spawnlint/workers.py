@@ -19,7 +19,7 @@ from typing import TypeVar
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 _MOST_WORKERS = 16
-_QUEUED_PER_WORKER = 100  # bounds memory on any size of tree
+_QUEUED_PER_WORKER = 20  # bounds memory on any size of tree
 
 
 def run_batches(
@@ -77,6 +77,7 @@ def run_batches(
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     gc.disable()
+    gc.freeze()  # a collection would copy every page that is shared with the parent
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

@@ -45,7 +45,9 @@ def _seeds(flow: Flow, word: str) -> Iterator[Node]:
     tree = flow.tree
     is_narrowed = flow.shortcuts and word in flow.names.modules
     offsets = (
-        module_mentions(flow.language.name, tree.code, word) if is_narrowed else tree.find(word, tree.root)
+        module_mentions(flow.language.name, tree.code, word, flow.settings)
+        if is_narrowed
+        else tree.find(word, tree.root)
     )
     for offset in offsets:
         node = tree.at(offset)

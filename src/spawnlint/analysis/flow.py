@@ -34,7 +34,7 @@ class Effort:
 
 
 THOROUGH = Effort(near=2, far=12, far_steps=1000, mentions=1000)  # for callees and options
-BRIEF = Effort(near=1, far=4, far_steps=100, mentions=30)  # for commands
+BRIEF = Effort(near=1, far=3, far_steps=60, mentions=30)  # for commands
 LOCAL = Effort(near=0, far=0, far_steps=0, mentions=0)
 _FAR_QUESTIONS_PER_FILE = 10
 
@@ -48,7 +48,7 @@ class Flow:
         self, tree: Tree, settings: Settings, effort: Effort = THOROUGH, twin: Flow | None = None
     ) -> None:
         self.tree, self.language, self.shortcuts = tree, tree.language, settings.shortcuts
-        self._settings, self._effort = settings, effort
+        self.settings, self._effort = settings, effort
         self.names: KnownNames = twin.names if twin else KnownNames(tree, settings.wrappers)
         self.places: Places = twin.places if twin else Places(self)
         # Without shortcuts every call is asked about, not just the few that spawn.
@@ -63,12 +63,16 @@ class Flow:
 
     @cached_property
     def brief(self) -> Flow:
-        return Flow(self.tree, self._settings, BRIEF, self)
+        return Flow(self.tree, self.settings, BRIEF, self)
 
     @cached_property
     def local(self) -> Flow:
         """Looks into no other function, for when that could hardly change the answer."""
-        return Flow(self.tree, self._settings, LOCAL, self)
+        return Flow(self.tree, self.settings, LOCAL, self)
+
+    @property
+    def is_thorough(self) -> bool:
+        return self._effort is THOROUGH
 
     def can_afford_search(self, mentions: int) -> bool:
         return self._calls_crossed <= 1 or mentions <= self._effort.mentions
@@ -149,7 +153,7 @@ class Flow:
         if self._calls_crossed >= (
             effort.far if self._far_steps_left > self._far_steps_floor else effort.near
         ):
-            self._cycles += effort is THOROUGH  # from nearer by, the same question may get a better answer
+            self._cycles += self.is_thorough  # from nearer by, the same question may get a better answer
             return (Unknown(node),)
         self._calls_crossed += 1
         try:

@@ -112,21 +112,23 @@ class Places:
     def field(self, owner: Node, key: str) -> Place:
         """A member of a class: its definitions in the class body, and its uses through `self` or `this`."""
         if (owner, key + ".") not in self._places:
-            writes, mentions = [], []
-            for node in self._tree.nodes_of(key, owner):
-                if access := access_at(node, key):
-                    if isinstance(form := access.form, forms.Member) and self._is_receiver(
-                        form.target, owner
-                    ):
-                        mentions.append(access)
-                        writes += [access] if binder_of(access) else []
-                elif (
-                    node.end - node.start == len(key.encode())
-                    and (binder := binder_of(node))
-                    and _defines_member(owner, binder, node)
-                ):
-                    writes.append(node)
-            self._places[owner, key + "."] = Place(self._flow, None, writes, lambda: mentions)
+            code, offsets = self._tree.code, self._tree.find(key, owner)
+
+            def accesses(offsets: list[int]) -> list[Node]:
+                found = (access_at(self._tree.at(offset), key) for offset in offsets)
+                return [each for each in found if each and self._is_receiver(each, owner)]
+
+            bindable = [
+                at
+                for at in offsets
+                if not self._flow.shortcuts or _may_be_written(code, at, at + len(key.encode()))
+            ]
+            writes = [access for access in accesses(bindable) if binder_of(access)]
+            for node in map(self._tree.at, bindable):
+                binder = None if access_at(node, key) or node.text != key else binder_of(node)
+                writes += [node] if binder and _defines_member(owner, binder, node) else []
+            uses = [at for at in offsets if code[at - 1] in b".'\"`"]
+            self._places[owner, key + "."] = Place(self._flow, None, writes, lambda: accesses(uses))
         return self._places[owner, key + "."]
 
     def inner(self, place: Place, key: str) -> Place:
@@ -141,7 +143,9 @@ class Places:
             self._places[place, key] = Place(self._flow, place.home, [], mentions)
         return self._places[place, key]
 
-    def _is_receiver(self, node: Node, owner: Node) -> bool:
+    def _is_receiver(self, access: Node, owner: Node) -> bool:
+        """Whether a member is taken from `self` or `this`."""
+        node = getattr(access.form, "target", access)
         if not isinstance(node.form, forms.This | forms.Name):
             return False
         return any(type(value) is Instance and value.node is owner for value in self._flow.values(node))
@@ -201,6 +205,12 @@ class Places:
             for node in nodes:
                 self._tree.doubt(node)
         return [node for node in nodes if isinstance(form := node.form, forms.Name) and form.name == word]
+
+
+def _may_be_written(code: bytes, start: int, end: int) -> bool:
+    """A member that is called, indexed, or ends its line is only read."""
+    following = code[end : end + 1]
+    return following not in b".[" and not (code.endswith(b".", 0, start) and following in b"(\r\n;")
 
 
 def class_around(node: Node) -> Node | None:

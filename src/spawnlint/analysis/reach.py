@@ -53,7 +53,7 @@ def reach(
             isinstance(value, Record | Items | Closure) and value.node in holders for value in values
         ):
             continue
-        if is_carrier and call_of(node):
+        if is_carrier and (call_of(node) or not (flow.is_thorough or _is_named_here(node))):
             continue
         if is_carrier and all(type(value) is Constant for value in values):
             pending += ((onward, 1) for onward in _onward_from_name(flow, node))
@@ -66,6 +66,15 @@ def reach(
                 holders.add(onward)
             pending.append((onward, 1 if is_carrier else steps_held + 1))
     return carriers
+
+
+def _is_named_here(node: Node) -> bool:
+    """With less effort, a value is followed only into the variables and members that it is assigned to."""
+    return (
+        isinstance(node.form, forms.Function)
+        or isinstance(node.parent.form, forms.Assign)
+        or bool(binder_of(node))
+    )
 
 
 def _onward_from_name(flow: Flow, text: Node) -> list[Node]:
@@ -100,9 +109,9 @@ def _onward(flow: Flow, node: Node, members: frozenset[str] | None) -> Iterator[
             yield node.owner
         case forms.Call(callee=callee):
             yield parent
-            if node is not callee:
+            if node is not callee and not flow.language.compiler_helper(last_name(callee)):
                 yield from _parameters_fed_by(flow, parent)
-        case forms.Member():
+        case forms.Member(target=target) if node is target:
             yield parent
             if (call := call_of(parent)) and last_name(parent) in flow.language.methods:
                 yield from (call, *_callback_parameters(call))
@@ -124,8 +133,8 @@ def _from_target(flow: Flow, target: Node, binder: Node, members: frozenset[str]
     owner = class_around(binder)
     is_field = owner and (binder.owner is owner.owner or target.start > target.parent.start)
     if isinstance(target.form, forms.Member):
-        # What goes into `module.exports` is for other files.
-        yield from member_uses(flow, last_name(target)) if last_name(target) != "exports" else ()
+        # What a module exports is for other files.
+        yield from member_uses(flow, key) if (key := last_name(target)) not in ("exports", "default") else ()
     elif is_field and not parts_of(target):
         yield from member_uses(flow, target.text)
 

@@ -88,9 +88,9 @@ def with_edits(
 
     def can_change(value: Value) -> bool:
         value = unedited(value)
-        if (
-            type(value) is External
-        ):  # finding every use of a module is costly, and nobody passes one as options
+        if type(value) in (External, Unknown) and not flow.is_thorough:
+            return False  # only options and callees gain from a change to what is unknown
+        if type(value) is External:  # finding every use of a module is costly, and none serves as options
             return not (member_of(use) or flow.names.leads_to_api(value.path))
         return type(value) in (Record, Items, Many, Unknown) or (type(value) is Text and value.is_sum)
 

@@ -24,6 +24,7 @@ from spawnlint.analysis.values import (
     unedited,
 )
 from spawnlint.facts.shell_text import has_several_parts, interpolation_in, sketches
+from spawnlint.prefilter.shells import may_invoke_shell
 
 if TYPE_CHECKING:
     from spawnlint.analysis.flow import Flow
@@ -80,7 +81,7 @@ class Command:
     def _shell_texts(self) -> list[Value]:
         if self._uses_shell:
             return [argv[0] for argv in self.argvs if argv and type(argv[0]) is not Splat]
-        if self._flow.shortcuts and not self._flow.ask(_shell_invocations):
+        if self._flow.shortcuts and not self._flow.ask(_may_invoke_shell)[0]:
             return []
         return [text for argv in self.argvs for text in self._after_command_flag(argv)]
 
@@ -160,9 +161,5 @@ class Command:
         return True
 
 
-def _shell_invocations(flow: Flow) -> tuple[bytes, ...]:
-    """Without a `"-c"` and a `"sh"` somewhere, no argument list need be followed to look for them."""
-    code = flow.tree.code
-    shell = re.search(rb"sh(?:(?<=[\"'`/]sh)|(?<=[bd]ash)|(?<=[\"'`/][zka]sh))(?:\.exe)?[\"'`]", code)
-    flag = shell and re.search(rb"-(?<=['\"`]-)[a-zA-Z]*c[a-zA-Z]*['\"`]", code)
-    return (flag[0],) if flag else ()
+def _may_invoke_shell(flow: Flow) -> tuple[bool]:
+    return (may_invoke_shell(flow.tree.code),)

@@ -30,6 +30,8 @@ def kill_guards(flow: Flow) -> list[KillGuard]:
     tree = flow.tree
     if flow.language.name != "javascript" or not contains(tree.code, b".killed"):
         return []
+    if flow.shortcuts and not (contains(tree.code, b"KILL") or tree.has("9")):
+        return []
     kills: dict[object, list[Node]] = defaultdict(list)
     forced: list[tuple[object, Node]] = []
     for access in member_uses(flow, "kill"):
@@ -79,7 +81,7 @@ def _identity(flow: Flow, node: Node, aliases: int = 3) -> tuple[object, ...]:
 
 
 def _is_forced(flow: Flow, signal: Node) -> bool:
-    signals = constants(flow, Pending(signal, None))
+    signals = constants(flow.brief, Pending(signal, None))
     return bool(signals and {"SIGKILL", 9}.issuperset(signals)) or last_name(signal) == "SIGKILL"
 
 

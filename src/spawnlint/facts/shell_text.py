@@ -16,10 +16,11 @@ from spawnlint.analysis.values import (
     Text,
     Unknown,
     Value,
+    Values,
     unedited,
 )
 from spawnlint.syntax import forms
-from spawnlint.syntax.targets import last_name
+from spawnlint.syntax.targets import binder_of, last_name
 
 if TYPE_CHECKING:
     from spawnlint.analysis.flow import Flow
@@ -75,7 +76,9 @@ def interpolation_in(flow: Flow, text: Value, call: Node) -> Span | None:
     while pending:
         item, is_joined, is_first, written = pending.pop()
         written = item.node if type(item) is Pending else written
-        for value in map(unedited, flow.force(item)):
+        for value in map(
+            unedited, _open_parameters(flow, item) if is_joined and not is_first else flow.force(item)
+        ):
             if (value, is_joined) in seen:
                 continue
             seen.add((value, is_joined))
@@ -100,6 +103,16 @@ def interpolation_in(flow: Flow, text: Value, call: Node) -> Span | None:
                 elif not (extends_command and re.search(_COMMAND_PART_NAME, names)):
                     return written.span
     return None
+
+
+def _open_parameters(flow: Flow, item: Value) -> Values:
+    """`force`, without searching for callers when other files can pass anything in any case."""
+    for value in map(unedited, flow.local.force(item)):
+        node = value.node if type(value) is Unknown else None
+        if node and node.parent is node.owner and binder_of(node) and flow.language.is_public(node.owner):
+            if flow.language.name != "python" or not flow.tree.has("__main__"):
+                return (value,)
+    return flow.force(item)
 
 
 def _is_word_boundary(flow: Flow, parts: list[Value]) -> bool:

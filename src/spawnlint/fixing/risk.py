@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from stringzilla import contains
+
 from spawnlint.analysis.values import External, Pending, Splat, Text, Unknown, Value, unedited
 from spawnlint.facts.shell_text import sketches
 from spawnlint.fixing.functions import function_name
@@ -74,10 +76,12 @@ def _telling_words(flow: Flow) -> tuple[bytes, ...]:
 
     def is_there(word: bytes) -> bool:
         if word not in (b"zip", b"wc", b"tail"):
-            return word in code
+            return bool(contains(code, word))
         # These are common in longer words, and as functions.
         offsets = flow.tree.find(word.decode(), flow.tree.root)
-        return b"\\n" + word in code or any(not code.startswith(b"(", at + len(word)) for at in offsets)
+        return contains(code, b"\\n" + word) or any(
+            not code.startswith(b"(", at + len(word)) for at in offsets
+        )
 
     return tuple(filter(is_there, _TELLING))
 

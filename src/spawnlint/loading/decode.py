@@ -6,6 +6,8 @@ import codecs
 
 from spawnlint.source import Source
 
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
 
 class Undecodable(Exception):
     """The message names the cause."""
@@ -51,4 +53,4 @@ def from_utf8(path: str, kind: str, data: bytes, *, encoding: str = "utf-8", on_
 
 def is_wide(raw: bytes) -> bool:
     """Text with two or four bytes a character, in which no name can be found as it stands."""
-    return raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or raw.count(0, 0, 8) > 2
+    return raw[:2] in _WIDE_MARKS or (0 in raw[:8] and raw.count(0, 0, 8) > 2)

@@ -25,7 +25,3 @@ def kind_of(path: str, head: bytes) -> str | None:
         return kind
     match = re.match(_INTERPRETER, head)
     return match and ("javascript" if match[3] else "typescript" if match[4] else "python")
-
-
-def language_of(kind: str) -> str:
-    return "python" if kind in ("python", "notebook") else "javascript"

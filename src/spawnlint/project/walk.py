@@ -15,12 +15,11 @@ if TYPE_CHECKING:
     from spawnlint.model import Settings
 
 Job = tuple[str, "Settings"]
-_EXTENSIONS = tuple(KINDS)
 
 
 def may_be_source(name: str) -> bool:
     """A file without an extension may be a script."""
-    return name.endswith(_EXTENSIONS) or "." not in name
+    return name[name.rfind(".") :] in KINDS or "." not in name
 
 
 def walk(top: str, project: Project, on_error: Callable[[str, OSError], None]) -> Iterator[Job]:
@@ -44,7 +43,7 @@ def walk(top: str, project: Project, on_error: Callable[[str, OSError], None]) -
             ignores = _present(from_gitignore(folder, os.path.join(folder, ".git", "info", "exclude")))
         if ".gitignore" in entries and _is_file(entries[".gitignore"]):
             ignores = _present(from_gitignore(folder, entries[".gitignore"].path), *ignores)
-        excludes = config.excludes
+        excludes, settings = config.excludes, None if config.per_file_ignores else config.settings
         for name, entry in entries.items():
             is_folder = entry.is_dir(follow_symlinks=False)
             if name in NEVER_WALKED if is_folder else not (may_be_source(name) and _is_file(entry)):
@@ -57,7 +56,7 @@ def walk(top: str, project: Project, on_error: Callable[[str, OSError], None]) -
             elif is_folder:
                 pending.append((path, config, ignores))
             else:
-                yield path, config.settings_for(path)
+                yield path, settings or config.settings_for(path)
     if repository and ignored:
         for path in tracked_yet_ignored(top):
             is_wanted = may_be_source(os.path.basename(path)) and _is_below_any(path, ignored, top)

@@ -54,9 +54,7 @@ class Language(Protocol):
     def declaring_scope(self, target: Node) -> Node | None:
         """The scope in which a written name is declared by that write, if it is."""
 
-    @property
-    def definition_starts(self) -> tuple[bytes, ...]:
-        """How the first line of a top-level function or class begins."""
+    definition_start: bytes  # a pattern for the first line of a top-level function or class
 
     def may_bind(self, code: bytes, start: int, end: int, is_in_definition: bool) -> bool:
         """False only where the text shows that this word binds no variable.

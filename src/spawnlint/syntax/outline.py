@@ -46,10 +46,8 @@ class Outline:
         """Whether an offset is on an indented line below the header of a top-level function or class."""
         index = bisect_right(self._unindented_lines, offset)
         header = self._unindented_lines[index - 1] if index else 0
-        return (
-            self._code.startswith(self._language.definition_starts, header)
-            and self._code.find(b"\n", header, offset) >= 0
-        )
+        is_definition = re.compile(self._language.definition_start).match(self._code, header)
+        return is_definition is not None and self._code.find(b"\n", header, offset) >= 0
 
     @cached_property
     def _statement_starts(self) -> list[int]:

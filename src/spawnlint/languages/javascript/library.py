@@ -62,6 +62,7 @@ _COMPILER_HELPERS = {
     **dict.fromkeys(("interopnamespace", "interopnamespacedefault", "interopdefaultlegacy"), "same"),
     **dict.fromkeys(("interopdefaultcompat", "interopnamespacecompat"), "same"),
     **dict.fromkeys(("require", "webpackrequire", "nonwebpackrequire"), "import"),
+    "name": "same",
     "defineproperty": "define",
     "spreadarray": "spread-arrays",
 }

@@ -13,10 +13,9 @@ _BLOCKS = frozenset({"statement_block", "switch_body", "for_statement", "for_in_
 _NAMED_EXPRESSIONS = ("function_expression", "generator_function", "class")
 _ASSIGNED = re.compile(rb"\s*(?:\|\||\?\?|&&|\+)?=(?![=>])|[^\n=;(]{0,200}[\]}]\s*=(?![=>])")
 
-definition_starts = tuple(
-    prefix + keyword
-    for prefix in (b"", b"export ")
-    for keyword in (b"function ", b"async function ", b"class ")
+definition_start = (
+    rb"(?:export )?(?:async )?(?:function|class) "
+    rb"|(?:export )?(?:const|let|var) [\w$]+\b.{0,300}(?:=>|\bfunction\b|\bclass\b|\(\{)"
 )
 
 
@@ -52,8 +51,10 @@ def may_bind(code: bytes, start: int, end: int, is_in_definition: bool) -> bool:
     following = code[end : end + 1]
     if following in (b".", b"[") or (code.endswith(b".", 0, start) and not code.endswith(b"...", 0, start)):
         return False
-    if following == b"(":
-        return code[max(start - 20, 0) : start].rstrip().endswith((b"function", b"*", b"/"))
+    if code.endswith((b"new ", b"instanceof ", b"typeof ", b"${"), 0, start):
+        return following in b" =" and _ASSIGNED.match(code, end) is not None
+    if following in (b"(", b"<"):
+        return code[max(start - 20, 0) : start].rstrip().endswith((b"function", b"class", b"*", b"/"))
     return not is_in_definition or _ASSIGNED.match(code, end) is not None
 
 

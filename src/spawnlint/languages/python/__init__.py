@@ -10,7 +10,7 @@ from spawnlint.languages.python.library import (
 )
 from spawnlint.languages.python.lowering import function_types, lowerings, skipped_types, wrappers
 from spawnlint.languages.python.parsing import is_whole, member_starts, mend, parsers, restarts, statement_starts
-from spawnlint.languages.python.scoping import declaring_scope, definition_starts, may_be_rebound_inside, is_public, may_bind, scopes_around
+from spawnlint.languages.python.scoping import declaring_scope, definition_start, may_be_rebound_inside, is_public, may_bind, scopes_around
 
 name = "python"
 
@@ -18,7 +18,7 @@ __all__ = [
     "builtins",
     "compiler_helper",
     "constructor",
-    "declaring_scope", "definition_starts", "may_be_rebound_inside", "member_starts",
+    "declaring_scope", "definition_start", "may_be_rebound_inside", "member_starts",
     "function_types",
     "functions",
     "is_public",

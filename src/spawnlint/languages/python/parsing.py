@@ -9,7 +9,9 @@ from functools import cache
 import tree_sitter_python
 from tree_sitter import Language, Parser
 
-_STATEMENT_START = re.compile(rb"\n(?=def |class |async def |@|if __name__)")
+_STATEMENT_START = re.compile(
+    rb"\n(?=def |class |async def |@|if __name__|import |from [\w.]+ import |\w+(?::[^=\n]+)? = )"
+)
 _NOT_CODE = (
     rb"(?s:#[^\n]*+"
     rb'''|"""(?:[^"\\]++|\\.|"(?!""))*+"""|"(?!"")(?:[^"\\\n]++|\\\r?.)*+"'''
@@ -50,7 +52,8 @@ def member_starts(code: bytes, start: int, end: int) -> list[int]:
 
 
 def is_whole(code: bytes, start: int, end: int) -> bool:
-    # `def` and `class` cannot stand inside brackets, so only strings and decorators can run on.
+    # `def`, `class` and `import` cannot stand inside brackets, so only strings and decorators can run on.
+    # An unindented `name = ` can, but then the parts do not parse, and the file is parsed whole.
     indent = code[end : end + 40].removesuffix(code[end : end + 40].lstrip())
     decorator = code.rfind(b"\n" + indent + b"@", max(start - 1, 0), end)
     has_decorator = decorator >= 0 or (not start and code.startswith(b"@"))

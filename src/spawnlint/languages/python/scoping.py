@@ -17,7 +17,7 @@ _SCOPES = frozenset({"function_definition", "lambda", "class_definition", *_COMP
 _BINDING_WORDS = (b"import ", b"from ")
 _ASSIGNED = re.compile(rb"[ \t]*=(?!=)")
 
-definition_starts = (b"def ", b"class ", b"async def ")
+definition_start = rb"(?:def|class|async def) "
 
 
 def _scopes_above(node: Node) -> Iterator[Node]:
