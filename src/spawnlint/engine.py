@@ -56,7 +56,7 @@ def _problems(tree: Tree, settings: Settings, honours_noqa: bool) -> list[tuple[
     kept = [
         (rule, problem) for rule, problem in problems if not silencer.silences(problem.span[0], rule.code)
     ]
-    unused = list(_judge(rules, "ignores", silencer.ignores))
+    unused = list(_judge(rules, "ignores", [(ignore.span, ignore.unused) for ignore in silencer.ignores]))
     kept += [(rule, problem) for rule, problem in unused if not silencer.silences(problem.span[0], rule.code)]
     # A call that can run two APIs, or an exit that two children feed, is still one finding.
     unique = {(problem.span, rule.code): (rule, problem) for rule, problem in reversed(kept)}

@@ -6,15 +6,15 @@ import gc
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-from contextlib import contextmanager
 from itertools import chain
 from typing import TypeVar
+
+from spawnlint.signals import uninterrupted
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -44,7 +44,8 @@ def run_batches(
         try:
             for batch in batches:
                 queued.append((batch, Future()))
-                with _interrupt_deferred():
+                # Ctrl-C while a worker starts would be lost in a fork hook, or print its traceback.
+                with uninterrupted("SIGINT"):
                     queued[-1] = batch, pool.submit(work, batch)
                 if len(queued) > _QUEUED_PER_WORKER * workers:
                     collect()
@@ -86,16 +87,3 @@ def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
-
-
-@contextmanager
-def _interrupt_deferred() -> Iterator[None]:
-    """Ctrl-C while a worker starts would be swallowed by a fork hook, or print the worker's traceback."""
-    if sys.platform == "win32":
-        yield
-        return
-    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])

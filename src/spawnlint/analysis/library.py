@@ -48,14 +48,16 @@ _QUOTING_NAME = r"(?i)quote|escape|shlex|saniti[sz]e|^_?(?:sh)?q$|^esc$"
 def result(flow: Flow, node: Node, call: forms.Call, frame: Frame | None) -> Values | None:
     """What a call gives, or None if it is not of a library function that we know."""
     name = _called_name(call.callee)
-    if name.startswith(flow.names.helper_wrapper) and call.arguments:
-        return (Partial(Pending(call.arguments[0], frame), Arguments(), "helper"),)
+    if name.startswith(flow.names.helper_wrapper):
+        return _wrapped(call, frame)
     if behaviour := flow.language.compiler_helper(name):
         return _function(flow, behaviour, node, call, frame)
     callees = flow.values(call.callee, frame)
     if _is_quoting(name) and not any(map(_only_adds_quotes, callees)):
         return (QUOTED,)
     for callee in callees:
+        if type(callee) is External and callee.path.endswith("." + flow.names.helper_wrapper):
+            return _wrapped(call, frame)
         if type(callee) is External and (behaviour := flow.language.functions.get(callee.path)):
             return _function(flow, behaviour, node, call, frame)
     behaviour = flow.language.methods.get(name)
@@ -63,6 +65,10 @@ def result(flow: Flow, node: Node, call: forms.Call, frame: Frame | None) -> Val
     if behaviour and not is_own and isinstance(call.callee.form, forms.Member):
         return _method(flow, behaviour, Pending(call.callee.form.target, frame), node, call, frame)
     return None
+
+
+def _wrapped(call: forms.Call, frame: Frame | None) -> Values | None:
+    return (Partial(Pending(call.arguments[0], frame), Arguments(), "helper"),) if call.arguments else None
 
 
 def _called_name(callee: Node) -> str:

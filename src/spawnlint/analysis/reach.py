@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from spawnlint.syntax.forms import Node
 
 _HOLDING_FORMS = (forms.Mapping, forms.Array, forms.Function, forms.Call, forms.Spread)
-# How far objects are followed for the sake of what they hold: in a row, and in all.
+# How far objects are followed for the sake of what they hold: in a row, and before a find allows more.
 _MOST_STEPS_HELD, _MOST_HOLDERS = 12, 100
 _MOST_MENTIONS = 500  # a function that is used more, such as a bundler's `__name`, is given everything
 _MOST_MEMBER_USES = 20_000
@@ -48,7 +48,7 @@ def reach(
         values = [unedited(each) for each in (flow.assigned(node, None) if is_target else flow.values(node))]
         if is_carrier := any(map(is_wanted, values)):
             carriers.append(node)
-            holders_left += steps_held > 1
+            holders_left += 2 * _MOST_STEPS_HELD
         elif steps_held > _MOST_STEPS_HELD or not any(
             isinstance(value, Record | Items | Closure) and value.node in holders for value in values
         ):

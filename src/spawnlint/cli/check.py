@@ -18,7 +18,7 @@ from spawnlint.scan import scan
 if TYPE_CHECKING:
     from argparse import Namespace
 
-    from spawnlint.fixing.apply import Outcome
+    from spawnlint.rewriting.apply import Outcome
 
 
 def check(arguments: Namespace) -> int:
@@ -88,7 +88,7 @@ def _in_text(arguments: Namespace, project: Project, text: bytes) -> tuple[list[
 
 
 def _fix(arguments: Namespace, project: Project, findings: list[Finding], text: bytes | None) -> Outcome:
-    from spawnlint.fixing.apply import apply_fixes
+    from spawnlint.rewriting.apply import apply_fixes
 
     outcome = apply_fixes(
         findings, project.settings_for, unsafe=arguments.unsafe_fixes, write=not arguments.diff, text=text
@@ -130,8 +130,8 @@ def _deliver(arguments: Namespace, output: str | bytes, stream: TextIO) -> None:
 
 
 def _write_baseline(findings: list[Finding], path: str) -> int:
-    from spawnlint.fixing.writing import write_atomically
     from spawnlint.project import baseline
+    from spawnlint.rewriting.writing import write_atomically
 
     write_atomically(path, baseline.render(findings, path).encode())
     write(sys.stderr, f"Recorded {counted(len(findings), 'finding')} in {printable(path)}.\n")

@@ -9,9 +9,9 @@ from spawnlint.cli.console import write
 from spawnlint.fixing import disk
 from spawnlint.fixing.helper_files import JAVASCRIPT_EXTENSIONS, helper_text, is_helper_file
 from spawnlint.fixing.javascript.placement import form_at, is_module
-from spawnlint.fixing.writing import write_atomically
 from spawnlint.model import SpawnlintError
 from spawnlint.report import printable
+from spawnlint.rewriting.writing import write_atomically
 
 _EXTENSIONS = (".py", *JAVASCRIPT_EXTENSIONS)
 

@@ -1,1 +1,1 @@
-"""Working out fixes, and applying them."""
+"""Working out the fix that wraps a call, and where its helper goes. `rewriting` applies it."""

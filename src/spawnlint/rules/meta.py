@@ -9,7 +9,6 @@ from spawnlint.rules.rule import Problem
 
 if TYPE_CHECKING:
     from spawnlint.model import Span
-    from spawnlint.silencing import Ignore
 
 
 def unanalysed_code(doubt: tuple[Span, str]) -> Iterator[Problem]:
@@ -41,7 +40,7 @@ def unanalysed_code(doubt: tuple[Span, str]) -> Iterator[Problem]:
     )
 
 
-def unused_ignore(ignore: Ignore) -> Iterator[Problem]:
+def unused_ignore(ignore: tuple[Span, list[str]]) -> Iterator[Problem]:
     """A `spawnlint: ignore` comment silences nothing.
 
     A stale comment hides the next real finding on its line. Rules that are not selected are given the
@@ -63,9 +62,10 @@ def unused_ignore(ignore: Ignore) -> Iterator[Problem]:
     execSync("jq .", { input }); // spawnlint: ignore[SPW101] runs on Linux only
     ```
     """
-    if ignore.unused:
+    span, unused = ignore
+    if unused:
         yield Problem(
-            ignore.span,
-            f"nothing here is silenced by `{', '.join(ignore.unused)}`",
+            span,
+            f"nothing here is silenced by `{', '.join(unused)}`",
             "remove it from the comment",
         )

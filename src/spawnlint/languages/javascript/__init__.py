@@ -9,8 +9,22 @@ from spawnlint.languages.javascript.library import (
     module_path,
 )
 from spawnlint.languages.javascript.lowering import function_types, lowerings, skipped_types, wrappers
-from spawnlint.languages.javascript.parsing import is_whole, member_starts, mend, parsers, restarts, statement_starts
-from spawnlint.languages.javascript.scoping import declaring_scope, definition_start, may_be_rebound_inside, is_public, may_bind, scopes_around
+from spawnlint.languages.javascript.parsing import (
+    is_whole,
+    member_starts,
+    mend,
+    parsers,
+    restarts,
+    statement_starts,
+)
+from spawnlint.languages.javascript.scoping import (
+    declaring_scope,
+    definition_start,
+    is_public,
+    may_be_rebound_inside,
+    may_bind,
+    scopes_around,
+)
 
 name = "javascript"
 
@@ -18,19 +32,23 @@ __all__ = [
     "builtins",
     "compiler_helper",
     "constructor",
-    "declaring_scope", "definition_start", "may_be_rebound_inside", "member_starts",
+    "declaring_scope",
+    "definition_start",
     "function_types",
     "functions",
     "is_public",
     "is_whole",
     "lowerings",
+    "may_be_rebound_inside",
     "may_bind",
+    "member_starts",
     "mend",
     "methods",
     "module_path",
     "name",
     "parsers",
-    "restarts", "scopes_around",
+    "restarts",
+    "scopes_around",
     "skipped_types",
     "statement_starts",
     "wrappers",

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-import signal
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
+
+from spawnlint.signals import uninterrupted
 
 
 def write_atomically(path: str, data: bytes) -> None:
@@ -25,19 +25,6 @@ def write_atomically(path: str, data: bytes) -> None:
             _overwrite(real, data)
         else:
             _replace(real, data, status)
-
-
-@contextmanager
-def uninterrupted() -> Iterator[None]:
-    """Let the signals that end a run wait until the block is over."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGINT, signal.SIGTERM, signal.SIGHUP))
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _replace(path: str, data: bytes, status: os.stat_result | None) -> None:

@@ -9,14 +9,16 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from spawnlint.files import LARGEST_FILE, check_bytes
-from spawnlint.fixing import diff, disk
+from spawnlint.fixing import disk
 from spawnlint.fixing.edits import merge_fixes, splice
 from spawnlint.fixing.helper_files import is_helper_file
-from spawnlint.fixing.remaining import relocated
-from spawnlint.fixing.writing import uninterrupted, write_atomically
 from spawnlint.loading.decode import Undecodable, from_utf8, load
 from spawnlint.loading.kinds import kind_of
 from spawnlint.report import relative
+from spawnlint.rewriting import diff
+from spawnlint.rewriting.remaining import relocated
+from spawnlint.rewriting.writing import write_atomically
+from spawnlint.signals import uninterrupted
 
 if TYPE_CHECKING:
     from spawnlint.model import Finding, Fix, NewFile, Settings
@@ -42,7 +44,7 @@ class _Rewrite:
 
     def __init__(self, path: str, before: bytes, findings: list[Finding]) -> None:
         from spawnlint.findings import checksum_of
-        from spawnlint.fixing.verify import still_parses
+        from spawnlint.rewriting.verify import still_parses
 
         if not (kind := kind_of(path, before)):
             raise _Refused(_CHANGED)

@@ -1,0 +1,1 @@
+"""Applying fixes: splice, parse again, and write or show a patch."""
