@@ -28,8 +28,10 @@ from spawnlint.analysis.values import (
     Unknown,
     Value,
     Values,
+    condensed,
     distinct,
     is_falsy,
+    is_moot,
     is_nothing,
     pending_fields,
     pending_items,
@@ -110,8 +112,8 @@ def _call(flow: Flow, node: Node, form: forms.Call, frame: Frame | None) -> Valu
             case Instance():
                 values.append(call.target)
             case _:
-                values.append(Unknown(node))
-    return distinct(values) or (Unknown(node),)
+                values.append(Unknown(node, is_moot(call.target)))
+    return condensed(values) or (Unknown(node),)
 
 
 def returned(flow: Flow, function: Node, frame: Frame | None) -> Values:

@@ -74,6 +74,10 @@ class Flow:
     def is_thorough(self) -> bool:
         return self._effort is THOROUGH
 
+    def out_of_reach(self, node: Node) -> Unknown:
+        """Hidden options are worth a word. A command that we did not follow is no reason for alarm."""
+        return Unknown(node, is_moot=self._effort is BRIEF)
+
     def can_afford_search(self, mentions: int) -> bool:
         return self._calls_crossed <= 1 or mentions <= self._effort.mentions
 
@@ -154,7 +158,7 @@ class Flow:
             effort.far if self._far_steps_left > self._far_steps_floor else effort.near
         ):
             self._cycles += self.is_thorough  # from nearer by, the same question may get a better answer
-            return (Unknown(node),)
+            return (self.out_of_reach(node),)
         self._calls_crossed += 1
         try:
             return self.ask(question, node, frame)

@@ -13,6 +13,7 @@ from spawnlint.analysis.values import (
     ABSENT,
     NUMBER,
     QUOTED,
+    UNKNOWN_MODULE,
     Arguments,
     Closure,
     Constant,
@@ -99,7 +100,7 @@ def _function(flow: Flow, behaviour: str, node: Node, call: forms.Call, frame: F
     arguments = pending_arguments(call, frame)
     match behaviour, arguments.positional:
         case "import", [specifier, *_]:
-            return _imported(flow, node, call, specifier)
+            return _imported(flow, call, specifier)
         case ("same", [value, *_]) | ("last", [_, value]):
             return flow.force(value)
         case "same", []:
@@ -139,11 +140,11 @@ def _always(behaviour: str, node: Node) -> Values | None:
     }.get(behaviour)
 
 
-def _imported(flow: Flow, node: Node, call: forms.Call, specifier: Value) -> Values:
+def _imported(flow: Flow, call: forms.Call, specifier: Value) -> Values:
     names = [name for name in constants(flow, specifier) or () if isinstance(name, str)]
     if last_name(call.callee) == "__import__" and len(call.arguments) + len(call.keywords) == 1:
         names = [name.partition(".")[0] for name in names]
-    return tuple(External(flow.language.module_path(name)) for name in names) or (Unknown(node),)
+    return tuple(External(flow.language.module_path(name)) for name in names) or (External(UNKNOWN_MODULE),)
 
 
 def _method(
@@ -168,14 +169,11 @@ def _method(
         case "join-receiver", separators:
             return _joined(flow, receiver, separators[0] if separators else Constant(","))
         case "replace", [_, replacement, *_]:
+            is_inert = bool(constants(flow, replacement)) or flow.force(replacement) == (QUOTED,)
             is_escaping = any(
                 "\\" in str(text) or "'" in str(text) for text in constants(flow, replacement) or ()
             )
-            return (
-                (QUOTED,)
-                if is_escaping
-                else (Text([receiver] if constants(flow, replacement) else [receiver, replacement]),)
-            )
+            return (QUOTED,) if is_escaping else (Text([receiver] if is_inert else [receiver, replacement]),)
         case "format", _:
             return _formatted(flow, receiver, "{", arguments, node)
         case "substitute", mappings:

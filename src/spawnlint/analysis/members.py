@@ -10,6 +10,7 @@ from spawnlint.analysis.texts import constants
 from spawnlint.analysis.values import (
     ABSENT,
     NUMBER,
+    UNKNOWN_MODULE,
     Closure,
     Constant,
     Edited,
@@ -26,8 +27,10 @@ from spawnlint.analysis.values import (
     Unknown,
     Value,
     Values,
+    condensed,
     distinct,
     is_moot,
+    is_nothing,
     unedited,
 )
 from spawnlint.syntax import forms
@@ -127,7 +130,7 @@ def _pairs(flow: Flow, container: Items, items: Sequence[Value]) -> Iterator[Fie
 def member(flow: Flow, containers: Values, key: str | Value, use: Node, frame: Frame | None) -> Values:
     keys = (key,) if isinstance(key, str) else constants(flow, key)
     if keys is None:
-        return distinct(value for container in containers for value in _any_member(flow, container, use))
+        return condensed(value for container in containers for value in _any_member(flow, container, use))
     values: list[Value] = []
     for name in keys:
         could_be_node = name in flow.names.telling and _could_be_node(containers)
@@ -138,7 +141,7 @@ def member(flow: Flow, containers: Values, key: str | Value, use: Node, frame: F
                 could_be_node = could_be_node or any(is_injected(each) and not is_moot(each) for each in held)
         if could_be_node:
             values.append(External(flow.names.telling[str(name)]))
-    return distinct(values)
+    return condensed(values)
 
 
 def is_injected(value: Value) -> bool:
@@ -146,12 +149,14 @@ def is_injected(value: Value) -> bool:
     value = unedited(value)
     if type(value) is External:
         is_made_here = value.call and value.call.type != "new_expression" and value.path.startswith(".")
-        return bool(is_made_here) or value.path.startswith("globalThis.")
+        return bool(is_made_here) or value.path.startswith(("globalThis.", UNKNOWN_MODULE))
     return type(value) is Unknown
 
 
 def _could_be_node(containers: Values) -> bool:
-    is_shown_otherwise = any(type(unedited(value)) in (Instance, External) for value in containers)
+    is_shown_otherwise = any(
+        type(unedited(value)) in (Instance, External) and not is_injected(value) for value in containers
+    )
     return any(is_injected(value) and not (is_moot(value) and is_shown_otherwise) for value in containers)
 
 
@@ -160,7 +165,7 @@ def _member(flow: Flow, container: Value, key: object, use: Node, frame: Frame |
     if type(base) in (Items, Many) and isinstance(key, int):
         lists = sequences.expand(flow, [Splat(container)])
         return flow.force(OneOf(tuple(sequences.item(items, key, use) for items in lists)))
-    if key in _NUMERIC_MEMBERS and type(base) is not Record:
+    if key in _NUMERIC_MEMBERS and (type(base) is not Record or key != "length"):
         return (NUMBER,)
     if type(base) is External and type(container) is External:
         return (_external_member(flow, container, str(key)),)
@@ -192,12 +197,21 @@ def _external_member(flow: Flow, container: External, key: str) -> Value:
 
 
 def _any_member(flow: Flow, container: Value, use: Node) -> Values:
+    """What a key that is only known at run time can pick."""
     base = unedited(container)
-    if type(base) is Record and all(field.key is not None for field in base.fields):
-        return flow.force(OneOf(tuple(field.value for field in base.fields if field.value))) or (
-            Unknown(use),
-        )
-    return sequences.elements(flow, container, use) if type(base) is Items else (Unknown(use),)
+    if type(base) is Record:
+        values: list[Value] = []
+        for field in base.fields:
+            held = flow.force(field.value) if field.value else ()
+            values += (
+                held
+                if field.key is not None
+                else (v for each in held for v in flow.ask(_any_member, each, use))
+            )
+        return distinct(values) or (Unknown(use),)
+    if type(base) in (Items, Many):
+        return sequences.elements(flow, container, use)
+    return () if is_nothing(base) else (Unknown(use, is_moot(base)),)
 
 
 def _class_member(flow: Flow, owner: Node, key: str, use: Node) -> Values:

@@ -54,7 +54,7 @@ def received(flow: Flow, parameter: Node, frame: Frame | None) -> Values:
     if (given := _given_to_callback(flow, function, parameter)) is not None:
         return given
     if not flow.can_afford_search(times_named(function)):
-        return (Unknown(parameter),)
+        return (flow.out_of_reach(parameter),)
     values: list[Value] = []
     for callers in flow.ask(callers_of, function):
         for _, arguments in callers.calls:

@@ -87,6 +87,9 @@ class External(Value):
         self.path, self.call = path, call
 
 
+UNKNOWN_MODULE = "?"  # starts the path of an import whose name cannot be seen
+
+
 class Field:
     """A key and its value. With no key the value is spread; with no value the key is removed."""
 
@@ -177,6 +180,19 @@ def unedited(value: Value) -> Value:
 
 def distinct(values: Iterable[Value]) -> Values:
     return tuple(dict.fromkeys(values))
+
+
+def condensed(values: Iterable[Value]) -> Values:
+    """`distinct`, with one unknown for many, and one result of results. Chains of calls multiply them."""
+    kept: dict[object, Value] = {}
+    for value in values:
+        key: object = value
+        if type(value) is Unknown:
+            key = value.node, value.is_moot
+        elif type(value) is External:
+            key = value.path if value.path.count("()") < 2 else value.path[:1], value.call
+        kept.setdefault(key, value)
+    return tuple(kept.values())
 
 
 def is_nothing(value: Value) -> bool:

@@ -134,6 +134,10 @@ def assigned(flow: Flow, target: Node, frame: Frame | None) -> Values:
             return sequences.elements(flow, Pending(source, frame), target)
         case forms.Default(value=default):
             given = flow.assigned(parent, frame)
+            if default and default.type in ("integer", "number"):  # as good as an annotation
+                given = tuple(
+                    NUMBER if type(each) is Unknown and not each.is_moot else each for each in given
+                )
             if default and any(_may_be_absent(value) for value in given):
                 return distinct(
                     (*(value for value in given if value is not ABSENT), *flow.values(default, frame))

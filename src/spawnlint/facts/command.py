@@ -23,7 +23,8 @@ from spawnlint.analysis.values import (
     is_nothing,
     unedited,
 )
-from spawnlint.facts.shell_text import has_several_parts, interpolation_in, sketches
+from spawnlint.facts.interpolation import interpolation_in
+from spawnlint.facts.shell_text import has_several_parts, sketches
 from spawnlint.prefilter.shells import may_invoke_shell
 
 if TYPE_CHECKING:

@@ -14,10 +14,12 @@ if TYPE_CHECKING:
 def shell_interpolation(call: SpawnCall) -> Iterator[Problem]:
     """An unquoted run-time value is built into shell text.
 
-    The shell splits it at spaces and runs whatever follows a `;` or stands in `$(…)`. Quotation marks
-    around it do not help, and nor does `JSON.stringify`. The text after `sh -c` counts too. Constants,
-    numbers, values from a quoting function, and a command that comes from elsewhere are not
-    reported.
+    The shell splits it at spaces and runs whatever follows a `;` or stands in `$(…)`. Quotation marks around
+    it do not help, and nor does `JSON.stringify`. The text after `sh -c` counts too.
+
+    Not reported: constants, numbers and pids; values from a quoting function, or checked against a pattern or
+    a set; a command that comes from elsewhere, and parts named as shell text (`command`, `flags`); and code
+    for Windows alone.
 
     Wrong:
 
@@ -47,7 +49,7 @@ def shell_interpolation(call: SpawnCall) -> Iterator[Problem]:
     execFileSync("git", ["checkout", branch]);
     ```
     """
-    if value := call.command.interpolation:
+    if (value := call.command.interpolation) and not call.is_windows_only:
         message = "an unquoted value is built into shell text, where it can split or run commands"
         help = "pass an argument list without a shell"
         help += ", or quote it with `shlex.quote`" if call.language == "python" else ", as `execFile` takes"

@@ -6,7 +6,19 @@ constructor = "constructor"
 
 builtins = frozenset(
     {
-        *("Object", "Reflect", "Array", "Promise", "JSON", "Math", "Date", "String", "Number", "Boolean"),
+        *(
+            "Object",
+            "Reflect",
+            "Array",
+            "Set",
+            "Promise",
+            "JSON",
+            "Math",
+            "Date",
+            "String",
+            "Number",
+            "Boolean",
+        ),
         *("parseInt", "parseFloat", "structuredClone", "setTimeout", "setInterval", "process", "globalThis"),
         *("require", "import", "jest", "vi", "__dirname", "__filename", "Bun", "Deno"),
     }
@@ -18,7 +30,7 @@ functions = {
     **dict.fromkeys(("Object.assign", "util._extend", "lodash.assign", "lodash.merge"), "assign"),
     **dict.fromkeys(("Object.freeze", "Object.seal", "Object.preventExtensions", "Object.create"), "same"),
     **dict.fromkeys(("structuredClone", "String", "Array.from", "Promise.resolve", "Promise.all"), "same"),
-    "Object.entries": "same",
+    **dict.fromkeys(("Object.entries", "Set"), "same"),
     **dict.fromkeys(("Number", "Boolean", "parseInt", "parseFloat", "Number.parseInt", "Date.now"), "number"),
     **dict.fromkeys(
         ("Math.floor", "Math.round", "Math.ceil", "Math.min", "Math.max", "Math.trunc"), "number"
