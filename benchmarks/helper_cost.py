@@ -56,6 +56,7 @@ def time_python(child: list[str], size: int, pairs: int) -> list[list[float]]:
         # Taking turns, and turns at going first, gives both sides the same machine load.
         for side in (0, 1) if pair % 2 else (1, 0):
             start = time.perf_counter()
+            # spawnlint: ignore[SPW102] the native call is the baseline
             spawns[side](child, input=data, capture_output=True, check=True)
             seconds[side].append(time.perf_counter() - start)
     return seconds

@@ -10,7 +10,16 @@ from pathlib import Path
 
 import workspace
 
-SECTIONS = ("race", "interfaces", "scaling", "integration_cost", "helper_cost", "runtime_cost", "shortcuts")
+SECTIONS = (
+    "race",
+    "interfaces",
+    "scaling",
+    "integration_cost",
+    "helper_cost",
+    "runtime_cost",
+    "shortcuts",
+    "accuracy",
+)
 
 
 def main() -> None:

@@ -47,6 +47,7 @@ print(
 for (let call = 1; call <= calls; call++) {
   // Taking turns gives both transports the same machine load.
   for (const transport of transports) {
+    // spawnlint: ignore[SPW101] the native call is what is being counted
     const { error, status, signal } = transport.spawn(child[0], child.slice(1), options);
     if (error?.code === "ETIMEDOUT") transport.stalls++;
     else if (error || status !== 0)

@@ -13,7 +13,7 @@ from spawnlint.source import Source
 if TYPE_CHECKING:
     from spawnlint.rules.rule import Problem, Rule
 
-_FINGERPRINTED_BYTES = 2000
+_FINGERPRINTED_BYTES = 1000  # once the layout is gone
 _LAYOUT = b" \t\r\n,;'\"`\\()"  # what formatters add, remove and swap
 
 
@@ -23,7 +23,7 @@ def finding_for(source: Source, rule: Rule, problem: Problem, settings: Settings
     if note_span and source.line_of(note_span[0]) != source.line_of(problem.span[0]):
         labels.append(source.label(note_span, note))
     start, end = problem.span
-    code = source.data[start : min(end, start + _FINGERPRINTED_BYTES)].translate(None, _LAYOUT)
+    code = source.data[start : min(end, start + 10 * _FINGERPRINTED_BYTES)].translate(None, _LAYOUT)
     fix = _fix_for(source, problem, settings)
     return Finding(
         source.path,
@@ -34,7 +34,7 @@ def finding_for(source: Source, rule: Rule, problem: Problem, settings: Settings
         problem.message,
         problem.help,
         tuple(labels),
-        f"{zlib.crc32(code):08x}",
+        f"{zlib.crc32(code[:_FINGERPRINTED_BYTES]):08x}",
         fix if isinstance(fix, Fix) else None,
         fix if isinstance(fix, str) else None,
         checksum_of(source) if isinstance(fix, Fix) else 0,

@@ -7,6 +7,8 @@ import sys
 import pytest
 from support import spawnlint, write_files
 
+from spawnlint.testing import run_script
+
 JS = 'import { spawnSync } from "node:child_process";\nconst options = {};\noptions.input = json;\nconst r = spawnSync("jq", options);\n'
 PY = 'import subprocess\nsubprocess.run(["jq"], input=b"x")\n'
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
@@ -170,13 +172,8 @@ def test_colour_and_progress_need_a_terminal(tmp_path):
 @posix_only
 def test_a_closed_pipe_gives_no_traceback(tmp_path):
     write_files(tmp_path, {"a.py": PY * 1000})
-    done = subprocess.run(
-        ["sh", "-c", '"$0" -m spawnlint | head -1', sys.executable],
-        cwd=tmp_path,
-        capture_output=True,
-        timeout=60,
-    )
-    assert (done.stdout.count(b"\n"), done.stderr) == (1, b"")
+    done = run_script("sh", "-c", '"$0" -m spawnlint | head -1', sys.executable, cwd=tmp_path)
+    assert (done.stdout.count("\n"), done.stderr) == (1, "")
 
 
 @posix_only

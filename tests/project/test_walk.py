@@ -60,7 +60,7 @@ def test_ignore_files_mean_what_they_mean_to_git(git_repo):
 
 
 def test_what_a_walk_skips(tmp_path):
-    kept = [".github/a.js", "bin/tool", "venv/not_one.py"]
+    kept = [".github/a.js", "BUILD.PY", "bin/tool", "venv/not_one.py"]
     skipped = [
         "node_modules/a.js",
         "x/pyvenv.cfg",

@@ -21,7 +21,7 @@ _INTERPRETER = (
 
 def kind_of(path: str, head: bytes) -> str | None:
     """By extension or, failing that, by a `#!` line at the start of `head`."""
-    if kind := KINDS.get(os.path.splitext(path)[1]):
+    if kind := KINDS.get(os.path.splitext(path)[1].lower()):
         return kind
     match = re.match(_INTERPRETER, head)
     return match and ("javascript" if match[3] else "typescript" if match[4] else "python")

@@ -19,7 +19,7 @@ Job = tuple[str, "Settings"]
 
 def may_be_source(name: str) -> bool:
     """A file without an extension may be a script."""
-    return name[name.rfind(".") :] in KINDS or "." not in name
+    return name[name.rfind(".") :].lower() in KINDS or "." not in name
 
 
 def walk(top: str, project: Project, on_error: Callable[[str, OSError], None]) -> Iterator[Job]:
