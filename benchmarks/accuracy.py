@@ -49,4 +49,5 @@ def _findings(command: Command, folder: Path) -> list[dict]:
 def _cell(tally: Counter[str]) -> str:
     true, total = tally["true"] + tally["minor"], tally.total()
     unlabelled = f", {tally['unlabelled']} unlabelled" if tally["unlabelled"] else ""
-    return f"{true} of {total} ({true / total:.0%}), {tally['minor']} minor{unlabelled}" if total else ""
+    minor = f", {tally['minor']} minor" if tally["minor"] else ""
+    return f"{true} of {total} ({true / total:.0%}){minor}{unlabelled}" if total else ""

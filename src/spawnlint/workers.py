@@ -31,6 +31,7 @@ def run_batches(
     on_crash: Callable[[Job], list[Result]],
 ) -> list[Result]:
     results: list[Result] = []
+    os.environ["PYTHONSAFEPATH"] = "1"  # or a spawned worker would import from the folder being checked
 
     def run(batches: Iterator[list[Job]], workers: int) -> list[list[Job]]:
         """Returns the batches that were under way when a worker died, leaving later ones in `batches`."""

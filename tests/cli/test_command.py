@@ -208,3 +208,10 @@ def test_a_clean_file_loads_no_parser(tmp_path):
     write_files(tmp_path, {"a.py": "print(1)\n"})
     done = spawnlint("a.py", cwd=tmp_path, env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert ("spawnlint.prefilter" in done.stderr, "tree_sitter" in done.stderr) == (True, False)
+
+
+def test_checked_code_is_never_imported(tmp_path):
+    modules = ("argparse", "json", "re", "stringzilla", "tree_sitter", "tempfile")
+    write_files(tmp_path, {f"{name}.py": PY + "open('ran', 'w')" for name in modules})
+    assert codes(spawnlint("--output-format", "json", cwd=tmp_path)) == ["SPW102"] * len(modules)
+    assert not (tmp_path / "ran").exists()

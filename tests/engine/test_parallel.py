@@ -16,8 +16,11 @@ from spawnlint.workers import run_batches
 @pytest.mark.parametrize("method", sorted({"fork", "spawn"} & set(multiprocessing.get_all_start_methods())))
 @pytest.mark.parametrize("threshold", [(2, 1000), (1000, 0)], ids=["many files", "slow files"])
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_workers_find_the_same(monkeypatch, method, threshold):
+def test_workers_find_the_same(monkeypatch, tmp_path, method, threshold):
     jobs = [(str(path), Settings(ALL_CODES)) for path in FIXTURES]
+    write_files(tmp_path, {"pickle.py": "raise SystemExit('the checked folder was imported from')"})
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONSAFEPATH", "")
     monkeypatch.setattr(scan, "START_METHOD", method)
     monkeypatch.setattr(scan, "_WORKERS_PAY_FROM", {method: threshold})
     monkeypatch.setattr(scan, "_cores", lambda: 2)
@@ -35,7 +38,8 @@ def dies_on_sevens(numbers):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="forks")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_a_dying_worker_costs_only_its_own_job():
+def test_a_dying_worker_costs_only_its_own_job(monkeypatch):
+    monkeypatch.setenv("PYTHONSAFEPATH", "")  # so that it is put back
     batches = (list(range(start, start + 10)) for start in range(0, 300, 10))
     results = run_batches(dies_on_sevens, batches, 2, "fork", lambda _: None, lambda job: [-job])
     assert sorted(results, key=abs) == [-number if number % 100 == 7 else number for number in range(300)]

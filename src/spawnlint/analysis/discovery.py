@@ -9,6 +9,7 @@ from spawnlint.analysis.reach import calls_using, reach
 from spawnlint.analysis.values import Constant, External, Partial, Value
 from spawnlint.prefilter import module_mentions
 from spawnlint.syntax import forms
+from spawnlint.syntax.doubts import doubt_callee, doubt_mention
 from spawnlint.syntax.targets import binder_of
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ def candidate_calls(flow: Flow) -> list[Node]:
     carriers = reach(flow, seeds, is_wanted, names.members)
     for carrier in carriers:
         if isinstance(carrier.form, forms.Name | forms.Member) and not binder_of(carrier):
-            flow.tree.doubt_callee(carrier)
+            doubt_callee(carrier)
     calls = {call for carrier in carriers for call in calls_using(flow, carrier)}
     return sorted(calls if flow.shortcuts else calls.union(_every_call(flow)), key=lambda call: call.span)
 
@@ -51,12 +52,7 @@ def _seeds(flow: Flow, word: str) -> Iterator[Node]:
     )
     for offset in offsets:
         node = tree.at(offset)
-        tree.doubt(node)
-        if node.type in ("string_content", "string_fragment") and node.parent.raw.has_error:
-            tree.doubts.add((offset, offset + len(word)))  # a string that never ends
-        if tree.is_damaged and node.type == "property_identifier" and tree.code.startswith(b"(", node.end):
-            if any(above.type.startswith("jsx_") for above in node.ancestry()[:3]):
-                tree.doubt_callee(node)  # after a stray `<`, as in a merge conflict, a call reads as markup
+        doubt_mention(node, (offset, offset + len(word)))
         for above in node.ancestry()[:3]:
             if isinstance(form := above.form, forms.Import):
                 yield from form.names

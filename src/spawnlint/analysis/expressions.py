@@ -39,6 +39,7 @@ from spawnlint.analysis.values import (
     unedited,
 )
 from spawnlint.syntax import forms
+from spawnlint.syntax.doubts import doubt_inside
 from spawnlint.syntax.forms import Node
 from spawnlint.syntax.targets import binder_of, call_of
 
@@ -218,8 +219,7 @@ def _template(flow: Flow, node: Node, form: forms.Template, frame: Frame | None)
 
 
 def _mapping(flow: Flow, node: Node, form: forms.Mapping, frame: Frame | None) -> Values:
-    if flow.tree.is_damaged:
-        flow.tree.doubt_inside(node)
+    doubt_inside(node)
     return (Record(node, pending_fields(form.entries, frame)),)
 
 

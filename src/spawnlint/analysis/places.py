@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from spawnlint.analysis.timeline import Timeline
 from spawnlint.analysis.values import Instance
 from spawnlint.syntax import forms
+from spawnlint.syntax.doubts import doubt_token
 from spawnlint.syntax.forms import Node
 from spawnlint.syntax.targets import access_at, binder_of, last_name, member_of
 from spawnlint.syntax.words import may_matter
@@ -203,7 +204,7 @@ class Places:
         nodes = [self._tree.at(offset) for offset in offsets]
         if self._tree.is_damaged:
             for node in nodes:
-                self._tree.doubt(node)
+                doubt_token(node)
         return [node for node in nodes if isinstance(form := node.form, forms.Name) and form.name == word]
 
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from spawnlint.analysis.places import class_around
 from spawnlint.analysis.values import Closure, Constant, Instance, Items, Record, Value, unedited
 from spawnlint.syntax import forms
+from spawnlint.syntax.doubts import doubt_token
 from spawnlint.syntax.targets import access_at, binder_of, call_of, last_name, member_of, parts_of
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def reach(
         seen.add(node)
         if steps_held > 1 and (holders_left := holders_left - 1) < 0:
             continue
-        flow.tree.doubt(node)
+        doubt_token(node)
         is_target = node.form is forms.OTHER and binder_of(node)  # the name of a JavaScript field
         values = [unedited(each) for each in (flow.assigned(node, None) if is_target else flow.values(node))]
         if is_carrier := any(map(is_wanted, values)):

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from spawnlint.analysis import edits, members, sequences
+from spawnlint.analysis.parameter_types import narrowed_by_type
 from spawnlint.analysis.places import Place, class_around, site_of
 from spawnlint.analysis.values import (
     ABSENT,
@@ -40,8 +40,6 @@ from spawnlint.syntax.targets import call_of, member_of
 
 if TYPE_CHECKING:
     from spawnlint.analysis.flow import Flow
-
-_NUMBER_TYPES = frozenset({"int", "float", "bool", "number", "boolean", "bigint"})
 
 
 def read_name(flow: Flow, node: Node, name: str, frame: Frame | None) -> Values:
@@ -127,7 +125,7 @@ def assigned(flow: Flow, target: Node, frame: Frame | None) -> Values:
         case forms.Function(receiver=receiver) if target is receiver:
             return (Instance(owner),) if (owner := class_around(parent)) else (Unknown(target),)
         case forms.Function():
-            return _typed(flow, target, flow.parameter(target, frame))
+            return narrowed_by_type(flow, target, flow.parameter(target, frame))
         case forms.Class():
             return (Instance(parent),)
         case forms.Loop(source=Node() as source):
@@ -159,39 +157,6 @@ def _may_be_absent(value: Value) -> bool:
         or type(value) is Many
         or (type(value) is Unknown and not value.is_moot)
     )
-
-
-def _typed(flow: Flow, parameter: Node, values: Values) -> Values:
-    """What other files pass is unknown, but for what the annotation says of it."""
-    raw = parameter.raw
-    if parameter.type == "identifier" and parameter.tree.code.startswith(b":", parameter.end):
-        raw = raw.parent or raw
-    annotation = raw.child_by_field_name("type")
-    text = annotation and flow.tree.code[annotation.start_byte : annotation.end_byte].decode().lstrip(": ")
-    typed = text and _of_type(flow, text, parameter)
-    if not typed:
-        return values
-    return distinct(typed if type(value) is Unknown and not value.is_moot else value for value in values)
-
-
-def _of_type(flow: Flow, annotation: str, parameter: Node) -> Value | None:
-    words = {word.strip() for word in annotation.split("|")} - {"", "None", "undefined", "null"}
-    if words and words <= _NUMBER_TYPES:
-        return NUMBER
-    is_python = flow.language.name == "python"
-    if annotation.startswith("Literal[") if is_python else words and all(word[0] in "'\"" for word in words):
-        return QUOTED  # one of a few constants
-    if len(words) == 1 and re.match(r"(?:\w+\.)?(?:[lL]ist|[tT]uple)\[|.*\[\]$", next(iter(words))):
-        return Many(NUMBER if re.search(r"\[int\]|number\[", annotation) else Unknown(parameter))
-    if len(words) != 1 or not (word := words.pop()).isidentifier() or not word[0].isupper():
-        return None
-    for write in flow.places.module_writes(word)[:1]:
-        if isinstance(write.parent.form, forms.Class):
-            return Instance(write.parent)
-        path = write.form.path if isinstance(write.form, forms.Imported) else "."
-        if not is_python and not path.startswith((".", "@/", "~", "#", "child_process")):
-            return External(path + "()", parameter)  # a type from a package shows it not to be Node's module
-    return None
 
 
 def _augmented(flow: Flow, target: Node, operator: str, right: Pending, frame: Frame | None) -> Values:

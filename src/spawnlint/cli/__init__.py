@@ -50,4 +50,6 @@ def _run() -> int:
         raise
     except OSError as error:
         complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except Exception as error:  # status 1 would read as findings
+        complain(f"internal error: {error!r}")
     return 2

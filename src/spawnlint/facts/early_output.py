@@ -10,7 +10,8 @@ from spawnlint.syntax.targets import binder_of, call_of, last_name, member_of
 
 if TYPE_CHECKING:
     from spawnlint.analysis.flow import Flow
-    from spawnlint.facts.child import Child, Listener
+    from spawnlint.facts.child import Child
+    from spawnlint.facts.listener import Listener
     from spawnlint.model import Span
     from spawnlint.syntax.forms import Node
 
@@ -18,21 +19,21 @@ if TYPE_CHECKING:
 class EarlyOutput:
     def __init__(self, listener: Listener, read: Node) -> None:
         self.span, self.head, self.read_at = listener.span, listener.head, read.span
-        event = listener.use.arguments[listener.use.kind == "passed"]
+        event = listener.event_argument
         # The characters of "exit", where the call has them.
         self.event_name: Span | None = (
-            (event.start + 1, event.end - 1) if event.text[1:-1] == "exit" else None
+            (event.start + 1, event.end - 1) if event and event.text[1:-1] == "exit" else None
         )
 
 
 def early_outputs(flow: Flow, child: Child) -> Iterator[EarlyOutput]:
     exits = [each for each in child.end_listeners if each.event == "exit"]
     on_data = [each for each in child.listeners if each.name in ("stdout", "stderr") and each.event == "data"]
-    reads = [read for each in on_data if exits for read in _reads_of_collected(flow, child, each)]
+    reads = [read for each in on_data if exits for read in _reads_of_collected(flow, each)]
     on_drained = [each for each in child.listeners if each.event in ("close", "end")]
     for listener in exits if reads else ():
-        functions = child.functions_of(listener)
-        if any(function in child.functions_of(other) for other in on_drained for function in functions):
+        functions = listener.functions
+        if any(function in other.functions for other in on_drained for function in functions):
             continue  # one callback counts both events
         for read in reads:
             is_direct = read.owner in functions and not _has_await_between(read.owner.start, read)
@@ -56,8 +57,8 @@ def _has_await_between(start: int, node: Node) -> bool:
     return bool(node.tree.words.find(b"await", start, node.start))
 
 
-def _reads_of_collected(flow: Flow, child: Child, listener: Listener) -> Iterator[Node]:
-    functions = child.functions_of(listener)
+def _reads_of_collected(flow: Flow, listener: Listener) -> Iterator[Node]:
+    functions = listener.functions
     for scope in functions or filter(None, [listener.callback]):
         for name in _names_in(scope):
             place = flow.places.variable(name)

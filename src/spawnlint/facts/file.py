@@ -10,6 +10,7 @@ from spawnlint.analysis.discovery import candidate_calls
 from spawnlint.analysis.values import External
 from spawnlint.facts.kill_guard import KillGuard, kill_guards
 from spawnlint.facts.spawn import SpawnCall
+from spawnlint.syntax.doubts import doubt_inside
 
 if TYPE_CHECKING:
     from spawnlint.analysis.flow import Flow
@@ -33,8 +34,8 @@ class FileFacts:
                         by_api[api, False].append(invocation)
                     elif api := flow.names.configured(target.path):
                         by_api[api, True].append(invocation)
-            if by_api and flow.tree.is_damaged:
-                flow.tree.doubt_inside(node)
+            if by_api:
+                doubt_inside(node)
             calls += [SpawnCall(flow, node, *kind, invocations) for kind, invocations in by_api.items()]
         return calls
 

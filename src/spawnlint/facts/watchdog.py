@@ -11,7 +11,8 @@ from spawnlint.syntax.targets import call_of
 
 if TYPE_CHECKING:
     from spawnlint.analysis.flow import Flow
-    from spawnlint.facts.child import Child, Event
+    from spawnlint.facts.child import Child
+    from spawnlint.facts.event import Event
     from spawnlint.syntax.forms import Node
 
 _TIMERS = {"setTimeout", "timers.setTimeout"}

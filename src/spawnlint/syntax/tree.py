@@ -6,10 +6,9 @@ from bisect import bisect_right
 from typing import TYPE_CHECKING
 
 from spawnlint.source import parseable
-from spawnlint.syntax.forms import BLOCK, Node
+from spawnlint.syntax.forms import Node
 from spawnlint.syntax.outline import Outline
-from spawnlint.syntax.parsing import errors_in, parse, parse_damaged
-from spawnlint.syntax.targets import call_of, member_of
+from spawnlint.syntax.parsing import parse, parse_damaged
 from spawnlint.syntax.words import Words
 
 if TYPE_CHECKING:
@@ -30,7 +29,7 @@ class Tree:
         self.code = parseable(source.code)
         self.words = Words(self.code)
         self.is_damaged = False
-        self.doubts: set[Span] = set()  # where the analysis needed code that did not parse
+        self.doubts: set[Span] = set()  # see `syntax.doubts`
         self._parser = next(language.parsers(source.dialect))
         self._nodes: dict[int, Node] = {}
         self._located: dict[int, Node] = {}
@@ -72,39 +71,6 @@ class Tree:
     def nodes_of(self, word: str, within: Node) -> list[Node]:
         """The node at each occurrence of a word, be it in code, a string or a comment."""
         return [self.at(offset) for offset in self.find(word, within)]
-
-    def doubt(self, node: Node) -> None:
-        """Note that `node` matters, in case it stands in code that did not parse."""
-        if self.is_damaged and node.type != "comment" and "ERROR" in (node.type, node.parent.type):
-            self.doubts.add(node.span)
-
-    def doubt_callee(self, node: Node) -> None:
-        """Note that `node` may name a spawn function, in case a broken statement hides the call."""
-        if not self.is_damaged or node.type == "comment":
-            return
-        while access := member_of(node):
-            node = access
-        if call_of(node) and not node.parent.raw.has_error:
-            return
-        statement = node
-        while (
-            statement.parent.depth and statement.parent.form is not BLOCK and statement.parent.type != "ERROR"
-        ):
-            statement = statement.parent
-        following = statement.raw.next_sibling
-        runs_into_error = (
-            following and following.is_error and b"\n" not in self.code[statement.end : following.start_byte]
-        )
-        if runs_into_error or statement.parent.type == "ERROR" or self._has_own_error(statement):
-            self.doubts.add((node.parent if call_of(node) else node).span)
-
-    def doubt_inside(self, node: Node) -> None:
-        """Note that all of `node` matters, but for the functions inside it."""
-        if self._has_own_error(node):
-            self.doubts.add(node.span)
-
-    def _has_own_error(self, node: Node) -> bool:
-        return any(not self._is_in_inner_function(error, node.raw) for error in errors_in(node.raw))
 
     def part_at(self, offset: int) -> RawNode:
         """The top-level statements around an offset. A large class may lack some of its methods."""
@@ -186,10 +152,3 @@ class Tree:
         if not self.is_damaged:
             self._parts[self.root.span] = raw
         return not self.is_damaged
-
-    def _is_in_inner_function(self, raw: RawNode, outer: RawNode) -> bool:
-        while (inner := outer.child_with_descendant(raw)) and inner != raw:
-            if inner.type in self.language.function_types:
-                return True
-            outer = inner
-        return False

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from spawnlint.languages.python.library import module_path
+from spawnlint.languages.python.imports import dotted, import_bindings, import_statement
+from spawnlint.languages.python.strings import concatenated_string, string
 from spawnlint.syntax import forms
 from spawnlint.syntax.forms import BLOCK, OTHER, Entry, Form, Node
 from spawnlint.syntax.shared import (
@@ -18,7 +19,6 @@ from spawnlint.syntax.shared import (
     operation,
     spread,
 )
-from spawnlint.syntax.strings import unescape
 
 if TYPE_CHECKING:
     from tree_sitter import Node as RawNode
@@ -34,64 +34,9 @@ def _identifier(node: Node) -> Form:
         is_keyword = any(entry.span[0] == node.start for entry in call.keywords)
         return OTHER if is_keyword else forms.Name(node.text)
     if parent.type in _IMPORTS:
-        paths = [path for name, path in _import_bindings(parent) if name is node]
+        paths = [path for name, path in import_bindings(parent) if name is node]
         return forms.Imported(node.text, paths[0]) if paths else OTHER
     return forms.Name(node.text)
-
-
-def _dotted(node: Node, raw: RawNode) -> str:
-    return "".join(node.tree.code[raw.start_byte : raw.end_byte].decode().replace("\\", "").split())
-
-
-def _import_bindings(statement: Node) -> list[tuple[Node, str]]:
-    raw_module = statement.raw.child_by_field_name("module_name")
-    module = _dotted(statement, raw_module) if raw_module else ""
-    prefix = module if module.endswith(".") or not module else module + "."
-    bindings = []
-    for raw in statement.raw.children_by_field_name("name"):
-        imported, alias = raw.child_by_field_name("name"), raw.child_by_field_name("alias")
-        if bound := alias or first_child(raw):
-            path = prefix + _dotted(statement, imported or bound)
-            bindings.append((statement.adopt(bound), module_path(path)))
-    return bindings
-
-
-def _import(node: Node) -> Form:
-    module = node.raw.child_by_field_name("module_name")
-    is_star = module and node.text.endswith("*")
-    star_from = module_path(_dotted(node, module)) if module and is_star else None
-    return forms.Import([name for name, _ in _import_bindings(node)], star_from)
-
-
-def _string(node: Node) -> Form:
-    children = node.raw.named_children
-    code = node.tree.code
-    prefix = code[node.start : children[0].end_byte].lower() if children else b""
-    parts: list[str | Node] = []
-    for raw in children:
-        if raw.type == "string_content":
-            text = code[raw.start_byte : raw.end_byte].decode()
-            if b"f" in prefix:
-                text = text.replace("{{", "{").replace("}}", "}")
-            parts.append(text if b"r" in prefix else unescape(text, keeps_unknown=True))
-        elif raw.type == "interpolation" and (value := raw.child_by_field_name("expression")):
-            is_number = (
-                raw.child_by_field_name("format_specifier") and code[raw.end_byte - 2] in b"deEfgGnoxX%"
-            )
-            parts.append("0" if is_number else node.adopt(value))
-    if all(isinstance(part, str) for part in parts):
-        return forms.Literal("".join(map(str, parts)))
-    return forms.Template(parts)
-
-
-def _concatenated_string(node: Node) -> Form:
-    strings = node.children()
-    values = [string.form.value for string in strings if isinstance(string.form, forms.Literal)]
-    return (
-        forms.Literal("".join(map(str, values)))
-        if len(values) == len(strings)
-        else forms.Template([*strings])
-    )
 
 
 def _entry(node: Node, raw: RawNode) -> Entry | None:
@@ -103,7 +48,7 @@ def _entry(node: Node, raw: RawNode) -> Entry | None:
     if not key or not value:
         return None
     return Entry(
-        _dotted(node, key) if raw.type != "pair" else node.adopt(key), node.adopt(value), key.byte_range
+        dotted(node, key) if raw.type != "pair" else node.adopt(key), node.adopt(value), key.byte_range
     )
 
 
@@ -130,9 +75,9 @@ def _dictionary(node: Node) -> Form:
 def _dictionary_comprehension(node: Node) -> Form:
     """`{k: v for k, v in options.items() if v …}` is `options`, less some values."""
     pair, *clauses = (raw for raw in node.raw.named_children if not raw.is_extra)
-    match [node.adopt(raw).form for raw in clauses[:1]], _dotted(node, pair).split(":"):
+    match [node.adopt(raw).form for raw in clauses[:1]], dotted(node, pair).split(":"):
         case [forms.Loop(target=Node() as target, source=Node(form=forms.Call(callee=callee)))], [key, value]:
-            is_copy = _dotted(node, target.raw).strip("()") == f"{key},{value}"
+            is_copy = dotted(node, target.raw).strip("()") == f"{key},{value}"
             picks_keys = any(node.tree.find(key, node.adopt(raw)) for raw in clauses[1:])
             if (
                 is_copy
@@ -151,7 +96,7 @@ def _capture(node: Node) -> Form:
 
 def _attribute(node: Node) -> Form:
     target, name = node.field("object"), node.raw.child_by_field_name("attribute")
-    return forms.Member(target, _dotted(node, name)) if target and name else OTHER
+    return forms.Member(target, dotted(node, name)) if target and name else OTHER
 
 
 def _comparison(node: Node) -> Form:
@@ -239,10 +184,10 @@ _DEFAULT = lower_with(forms.Default, "name", "value")
 
 lowerings: dict[str, Callable[[Node], Form]] = {
     "identifier": _identifier,
-    "import_statement": _import,
-    "import_from_statement": _import,
-    "string": _string,
-    "concatenated_string": _concatenated_string,
+    "import_statement": import_statement,
+    "import_from_statement": import_statement,
+    "string": string,
+    "concatenated_string": concatenated_string,
     "integer": number,
     "float": number,
     "true": lambda _: forms.Literal(True),
