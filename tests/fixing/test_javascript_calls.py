@@ -35,6 +35,8 @@ def injected(expression):
         receiver_over_lines=injected(f"deps\n  .execSync{ARGS}"),
         optional_call=injected(f"deps.execSync?.{ARGS}") + "console.log(exports.go({}));",
         optional_chain=injected(f"deps?.execSync{ARGS}.length") + "console.log(exports.go());",
+        optional_chain_without_the_method=injected(f"deps?.execSync{ARGS}")
+        + "try { exports.go({}); } catch (error) { console.log(error.name); }",
         optional_twice=injected(f"deps?.execSync?.{ARGS}") + "console.log(exports.go());",
         optional_early=injected(f"deps?.cp.execSync{ARGS}") + "console.log(exports.go());",
         default_module=CP + f"exports.go = (deps = cp) => deps.execSync{ARGS};\n"
@@ -67,6 +69,10 @@ def test_the_call_means_the_same(sandbox, code):
     **cases(
         receiver_is_a_call=(f"getDeps().execSync{ARGS};", "side effects"),
         receiver_counts=(f"all[index++].execSync{ARGS};", "side effects"),
+        receiver_is_a_getter=(
+            CP + f"class A {{ get deps() {{ return cp; }} go() {{ this.deps.execSync{ARGS}; }} }}",
+            "side effects",
+        ),
         new=(CP + f"new cp.spawnSync{ARGS};", "`new`"),
         execa=(f'require("execa").execaSync{ARGS};', "twice"),
         bound_exec=(CP + f"const go = cp.execSync.bind(cp);\ngo{ARGS};", "stderr"),

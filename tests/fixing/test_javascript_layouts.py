@@ -9,6 +9,7 @@ CALL = 'console.log(execSync("sink", { input: "x", encoding: "utf8" }));\n'
 ESM = 'import { execSync } from "node:child_process";\n' + CALL
 CJS = 'const { execSync } = require("node:child_process");\n' + CALL
 MODULE = '{ "type": "module" }'
+ESBUILD = "esbuild src/*.ts --outdir=dist --format=cjs --log-level=warning"
 BUILD = "tsc && node dist/{} && rm -r dist"
 
 
@@ -130,6 +131,34 @@ def published(paths, entry):
             BUILD.format("a.js"),
             ["with-input-file.ts"],
         ),
+        built_by_a_second_config=(
+            {
+                "package.json": MODULE,
+                "tsconfig.json": tsconfig(module="nodenext", noEmit=True, allowImportingTsExtensions=True),
+                "tsconfig.build.json": tsconfig(module="nodenext", rootDir="src/app", outDir="dist"),
+                "src/app/a.ts": ESM,
+            },
+            "tsc -p tsconfig.build.json && node dist/a.js && rm -r dist",
+            ["src/app/with-input-file.ts"],
+        ),
+        built_without_bundling=(
+            {"package.json": json.dumps({"scripts": {"build": ESBUILD}}), "src/a.ts": ESM},
+            f"{ESBUILD} && node dist/a.js && rm -r dist",
+            ["src/with-input-file.ts"],
+        ),
+        folder_that_is_loaded_whole=(
+            {
+                "main.js": 'for (const name of require("fs").readdirSync("jobs")) require("./jobs/" + name)();',
+                "jobs/a.js": CJS.replace(CALL, f"module.exports = () => {CALL}"),
+            },
+            "node main.js",
+            ["with-input-file.cjs"],
+        ),
+        helper_that_another_file_brings=(
+            {"package.json": '{ "bin": "cli.js", "files": ["lib"] }', "cli.js": CJS, "lib/a.js": CJS},
+            published("cli.js lib", "cli.js"),
+            ["lib/with-input-file.cjs"],
+        ),
         typescript_with_require=(
             {"a.ts": CJS, "b.cts": ESM},
             "tsx a.ts && tsx b.cts",
@@ -148,6 +177,11 @@ def test_the_program_still_runs(sandbox, files, command, helpers):
     **cases(
         no_config=(None, "", "./with-input-file.ts"),
         bundled=(tsconfig(moduleResolution="bundler", noEmit=True), "", "./with-input-file"),
+        bundled_and_erasable=(
+            tsconfig(moduleResolution="bundler", noEmit=True, erasableSyntaxOnly=True),
+            "",
+            "./with-input-file",
+        ),
         rewritten=(
             tsconfig(module="nodenext", rewriteRelativeImportExtensions=True),
             "",
@@ -200,6 +234,12 @@ def test_a_helper_that_is_not_published_is_not_reused(sandbox):
         no_node_types=(
             {"tsconfig.json": tsconfig(types=[]), "a.ts": f"export const go = (deps) => deps.{CALL[12:-3]};"},
             "@types/node",
+        ),
+        piped_to_node=({"package.json": '{ "scripts": { "a": "node - < a.js" } }', "a.js": CJS}, "built"),
+        git_hook=({"hooks/pre-commit": "#!/usr/bin/env node\n" + CJS}, "built"),
+        transpiled_alone=(
+            {"package.json": '{ "scripts": { "build": "esbuild a.ts --outdir=dist" } }', "a.ts": ESM},
+            "built",
         ),
         automock=({"package.json": '{ "jest": { "automock": true } }', "a.js": CJS}, "automock"),
         configured_name_taken=(

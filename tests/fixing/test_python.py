@@ -23,6 +23,10 @@ PROJECT = '[project]\nname = "depot"\n'
         condition=f"import subprocess\nif {CALL}.returncode: raise SystemExit(1)\n",
         joined_docstring=f'("One "\n "two.")\n{SCRIPT}print(__doc__)\n',
         imports_on_one_line=f'"""Doc."""\nimport os; import subprocess; {CALL}\nprint(__doc__)\n',
+        docstring_shares_its_line=f'"Doc."; import subprocess; print(__doc__); {CALL}\n',
+        future_shares_its_line=f"from __future__ import annotations; import subprocess; {CALL}",
+        byte_order_mark='import subprocess\nfor encoding in ("utf-16", "utf-8-sig"):\n'
+        '    result = subprocess.run("sink | od -c >&2", shell=True, input="é", encoding=encoding, timeout=60)\n',
         guarded_import=f"try:\n    import subprocess\nexcept ImportError:\n    pass\n{CALL}\n",
         long_banner="# words and more words\n" * 20 + f"def go():\n    import subprocess\n    {CALL}\ngo()\n",
         path_replaced=f"import sys, subprocess\ndel sys.path[0]\nimport json\n{CALL}\n",
@@ -129,6 +133,37 @@ def test_the_call_means_the_same(sandbox, code):
             "python -c 'import scripts.a, tests.test_b; scripts.a.go()'",
             ["scripts/_with_input_file.py", "tests/_with_input_file.py"],
         ),
+        script_run_as_a_module=(
+            {"scripts/a.py": SCRIPT},
+            "python -m scripts.a && python scripts/a.py",
+            ["scripts/_with_input_file.py"],
+        ),
+        module_named_like_a_standard_one=(
+            {"depot/__init__.py": "", "depot/tempfile.py": "", "depot/a.py": SCRIPT},
+            "python -m depot.a",
+            ["depot/_with_input_file.py"],
+        ),
+        plugins_found_by_pkgutil=(
+            {
+                "app/__init__.py": "",
+                "app/__main__.py": "import importlib, pkgutil, app.jobs\n"
+                "for each in pkgutil.iter_modules(app.jobs.__path__):\n"
+                '    importlib.import_module(f"app.jobs.{each.name}").go()\n',
+                "app/jobs/__init__.py": "",
+                "app/jobs/a.py": LIBRARY,
+            },
+            "python -m app",
+            ["app/_with_input_file.py"],
+        ),
+        plugins_found_by_a_glob=(
+            {
+                "main.py": 'import importlib, pathlib\nfor each in pathlib.Path("jobs").glob("*.py"):\n'
+                '    importlib.import_module("jobs." + each.stem).go()\n',
+                "jobs/a.py": LIBRARY,
+            },
+            "python main.py",
+            ["_with_input_file.py"],
+        ),
         name_taken=(
             {"_with_input_file.py": "MINE = 1\n", "a.py": "from _with_input_file import MINE\n" + SCRIPT},
             "python a.py",
@@ -182,7 +217,14 @@ def test_the_program_still_runs(sandbox, files, command, helpers):
         python_2=({"a.py": SCRIPT + 'print "done"\n'}, "Python 3"),
         hidden_standard_module=({"a.py": SCRIPT, "random.py": ""}, "standard module"),
         ignored_by_git=({"a.py": SCRIPT, ".gitignore": "_*\n"}, "committed"),
-        docstring_shares_its_line=({"a.py": f'"Doc."; import subprocess; {CALL}\n'}, "shares a line"),
+        two_ways_on_one_line=({"acme/a.py": f'"Doc."; import subprocess; {CALL}\n'}, "shares a line"),
+        loaded_with_its_neighbours=(
+            {
+                "main.py": 'for name in os.listdir("jobs"): runpy.run_path(os.path.join("jobs", name))',
+                "jobs/a.py": SCRIPT,
+            },
+            "loads every file",
+        ),
         printed_call=({"a.py": "import subprocess\nprint(f'{subprocess.run(a, input=b)=}')\n"}, "f-string"),
         process_pool=({"a.py": "import subprocess\npool.submit(subprocess.run, a, input=b)\n"}, "pickled"),
         stand_in=(
@@ -217,10 +259,11 @@ def test_a_module_linked_into_a_package_is_held_back(sandbox):
     sandbox.assert_held_back("linked into a package")
 
 
-def test_a_plain_script_gets_one_plain_import(sandbox):
-    sandbox.write({"scripts/a.py": SCRIPT})
+@pytest.mark.parametrize(("name", "top"), [("a.py", ""), ("scripts/a.py", "#!/usr/bin/env python3\n")])
+def test_a_plain_script_gets_one_plain_import(sandbox, name, top):
+    sandbox.write({name: top + SCRIPT})
     sandbox.fix_all()
-    assert sandbox.read("scripts/a.py").splitlines() == [
+    assert sandbox.read(name).removeprefix(top).splitlines() == [
         "import subprocess",
         "",
         "from _with_input_file import with_input_file",

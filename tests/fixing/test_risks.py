@@ -25,6 +25,17 @@ def javascript(arguments, above=""):
             {"a.cjs": 'const feed = (x) => execSync("a", { input: x + "\\n" });\nfeed(process.env.TOKEN);'},
             "secret",
         ),
+        (
+            {"a.cjs": 'const send = (input) => execSync("a", { input });\nconst token = "a";\nsend(token);'},
+            "secret",
+        ),
+        (
+            {
+                "a.py": 'import subprocess\ndef send(data): subprocess.run(["a"], input=data)\n'
+                'password = b"x"\nsend(password)\n'
+            },
+            "secret",
+        ),
         (javascript('"a", { input: config.clientSecret }'), "secret"),
         (javascript("`sudo -S ${command}`, { input }"), "secret"),
         (python('["/usr/bin/gzip", "-9"], input=data'), "differently"),
@@ -51,6 +62,8 @@ def test_unsafe(sandbox, files, risk):
         python('["a"], input=data', "def other():\n    data = password"),
         python('["grep", "wc", "/etc/passwd"], input=data'),
         python('["sudo", "tee", "a"], input=data'),
+        python('["gzip", "-dc"], input=data'),
+        {"a.cjs": 'const send = (input, token) => execSync("a", { input });\nsend("a", token);'},
         javascript('"sort | wc -l", { input }'),
         javascript('"tail -n 5", { input }'),
         javascript('"cat /dev/stdin", { input }'),

@@ -91,6 +91,8 @@ def _conflict(arguments: argparse.Namespace) -> str | None:
         return "--config and --isolated contradict each other"
     if arguments.statistics and arguments.output_format not in ("text", "concise", "json"):
         return f"--statistics has no {arguments.output_format} form"
+    if arguments.diff and arguments.output_format not in ("text", "concise"):
+        return f"--diff prints a patch, which has no {arguments.output_format} form"
     if arguments.write_baseline and (arguments.fix or arguments.diff or arguments.changed_since):
         return (
             "--write-baseline records the whole project as it is: leave out --fix, --diff and --changed-since"

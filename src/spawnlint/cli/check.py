@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TextIO
 from spawnlint.cli.console import Progress, complain, has_colour, write
 from spawnlint.cli.targets import Targets
 from spawnlint.files import LARGEST_FILE, check_bytes
+from spawnlint.fixing.snapshot import Snapshot
 from spawnlint.loading.kinds import kind_of
 from spawnlint.model import Finding, SpawnlintError
 from spawnlint.project.project import Project
@@ -69,7 +70,7 @@ def _in_order(findings: list[Finding]) -> list[Finding]:
 
 def _in_files(arguments: Namespace, project: Project) -> tuple[list[Finding], int, bool]:
     targets = Targets(arguments, project)
-    with Progress() as progress:
+    with Progress() as progress, Snapshot():
         findings = scan(targets, progress.advance)
     return findings + targets.unreadable_folders, progress.count, targets.has_failed
 
@@ -100,6 +101,7 @@ def _fix(arguments: Namespace, project: Project, findings: list[Finding], text: 
 
 def _show_diff(arguments: Namespace, outcome: Outcome, has_failed: bool) -> int:
     from spawnlint.cli.patch import for_terminal
+    from spawnlint.report.summary import summary
 
     is_terminal = not arguments.output_file and sys.stdout.isatty()
     _deliver(
@@ -109,6 +111,8 @@ def _show_diff(arguments: Namespace, outcome: Outcome, has_failed: bool) -> int:
     )
     left = f"; {len(outcome.remaining):,} would remain" if outcome.remaining else ""
     write(sys.stderr, f"Would fix {counted(outcome.fixed, 'finding')}{left}.\n")
+    closing = summary(Report(outcome.remaining)).splitlines(keepends=True)
+    write(sys.stderr, "".join(line for line in closing if " held back" in line))
     return 2 if has_failed else int(bool(outcome.diff or outcome.remaining) and not arguments.exit_zero)
 
 

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 
 from spawnlint.apis import is_helper
 from spawnlint.fixing import disk
+from spawnlint.fixing.disk import JAVASCRIPT_STEM, PYTHON_STEM
 from spawnlint.fixing.plan import HeldBack
+from spawnlint.fixing.snapshot import planned_files, remembered
 from spawnlint.model import NewFile
 
-PYTHON_STEM = "_with_input_file"
-JAVASCRIPT_STEM = "with-input-file"
 JAVASCRIPT_EXTENSIONS = (".mjs", ".cjs", ".js", ".ts", ".mts", ".cts")
 _RUNTIME = os.path.join(os.path.dirname(os.path.dirname(__file__)), "runtime")
 _MOST_FOLDERS = 60  # the search runs on each keystroke
@@ -21,6 +21,7 @@ _NOT_SOURCES = frozenset(
 )
 
 
+@remembered
 def helper_text(form: str) -> str:
     """`form` is the extension of one of the helper's forms."""
     name = f"{PYTHON_STEM}.py" if form == ".py" else f"js/{JAVASCRIPT_STEM}{form.replace('.mts', '.ts')}"
@@ -28,12 +29,16 @@ def helper_text(form: str) -> str:
         return file.read()
 
 
+@remembered
 def is_helper_file(path: str) -> bool:
     return is_helper(disk.read(path, 1000))
 
 
+@remembered
 def missing_helper(path: str, form: str) -> NewFile | None:
     """What must be written for there to be a helper at `path`."""
+    if text := planned_files().get(path):  # the file that brings it may yet be refused
+        return NewFile(path, text)
     if is_helper_file(path):
         return None
     if os.path.lexists(path):
@@ -43,9 +48,10 @@ def missing_helper(path: str, form: str) -> NewFile | None:
     return NewFile(path, helper_text(form))
 
 
+@remembered
 def helper_path_in(folder: str, stem: str, extension: str) -> str:
     """The helper in `folder`, or a name for it that no import could take for someone else's file."""
-    names = [entry.name for entry in disk.entries(folder) if entry.name.lower().startswith(stem)]
+    names = [name for name in disk.names(folder) if name.lower().startswith(stem)]
     taken = {
         name.lower().partition(".")[0] for name in names if not is_helper_file(os.path.join(folder, name))
     }
@@ -58,18 +64,35 @@ def helper_path_in(folder: str, stem: str, extension: str) -> str:
 
 def helpers_near(folder: str, root: str, stem: str, manifest: str) -> Iterator[str]:
     """Helpers from `folder` up to `root`, then in the folders below those, but for other projects."""
+    for each in disk.upward(folder, root):
+        yield from _helpers_in(each, stem)
+    yield from _helpers_below(folder, root, stem, manifest)
+
+
+@remembered
+def _helpers_in(folder: str, stem: str) -> list[str]:
+    paths = (os.path.join(folder, name) for name in disk.names(folder) if name.startswith(stem))
+    return sorted(filter(is_helper_file, paths))
+
+
+@remembered
+def _helpers_below(folder: str, root: str, stem: str, manifest: str) -> list[str]:
     above = list(disk.upward(folder, root))
-    pending, seen = deque(above), set(above)
+    found, pending = [], deque(above)
     for _ in range(len(above) + _MOST_FOLDERS):
         if not pending:
-            return
+            break
         current = pending.popleft()
-        entries = disk.entries(current)
-        if current not in above and any(entry.name in (manifest, ".git") for entry in entries):
-            continue
-        for entry in entries:
-            if entry.name.startswith(stem) and is_helper_file(entry.path):
-                yield entry.path
-            elif entry.is_dir(follow_symlinks=False) and entry.path not in seen:
-                if entry.name not in _NOT_SOURCES and not entry.name.startswith("."):
-                    pending.append(entry.path)
+        if current in above or {manifest, ".git"}.isdisjoint(disk.names(current)):
+            found += [] if current in above else _helpers_in(current, stem)
+            pending += (below for below in _source_folders_in(current) if below not in above)
+    return found
+
+
+@remembered
+def _source_folders_in(folder: str) -> list[str]:
+    return sorted(
+        entry.path
+        for entry in disk.entries(folder)
+        if entry.is_dir(follow_symlinks=False) and entry.name not in _NOT_SOURCES and entry.name[0] != "."
+    )[:_MOST_FOLDERS]

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 from stringzilla import contains
 
+from spawnlint.analysis.parameters import callers_of
+from spawnlint.analysis.reach import times_named
 from spawnlint.analysis.values import External, Pending, Splat, Text, Unknown, Value, unedited
 from spawnlint.facts.shell_text import sketches
 from spawnlint.fixing.functions import function_name
@@ -38,7 +40,8 @@ _ASKS_FOR_SECRET = (
 _PROGRAM_THAT_LOOKS = (
     r"(?:^|[;&({\n]|\|\||sh -\w*c |\b(?:sudo|env|exec|nice|time|command|busybox|timeout \S+) )"
     r"\s*(?:\w+=\S* )*(?:[^\s|]*[/\\])?"
-    r"(?:(?:gzip|pigz|zip|zstd|wc)(?:\.exe)?(?![^\s;&|)<>])|tail [^|;&]*(?<= )(?:-\w*[fF]|--follow))"
+    r"(?:(?:(?:gzip|pigz|zstd)(?!(?: -\S+)* (?:-[a-z]*d|--decompress))|zip|wc)(?:\.exe)?(?![^\s;&|)<>])"
+    r"|tail [^|;&]*(?<= )(?:-\w*[fF]|--follow))"
 )
 _NAMES_STDIN = r"/dev/stdin|/dev/fd/0|/proc/self/fd/0"
 # Following a command is slow, and none of the three patterns above can match without one of these.
@@ -60,8 +63,8 @@ _TELLING = (
 
 
 def risk_of(call: SpawnCall) -> str | None:
-    may_matter = not call.flow.shortcuts or call.flow.ask(_telling_words)
-    commands = list(_command_lines(call)) if may_matter else []
+    words = [word.decode() for word in call.flow.ask(_telling_words)] if call.flow.shortcuts else [""]
+    commands = [line for line in _command_lines(call) if any(word in line for word in words)] if words else []
     if _input_is_secret(call) or any(re.search(_ASKS_FOR_SECRET, line) for line in commands):
         return "the input looks like a secret, and a file may reach the disk"
     if any(re.search(_PROGRAM_THAT_LOOKS, line) for line in commands):
@@ -127,7 +130,27 @@ def _mentions_secret(flow: Flow, node: Node) -> bool:
         return True
     names = () if isinstance(node.form, forms.Literal) else re.findall(r"(?<![\w.$])[A-Za-z_$][\w$]*", text)
     scopes = dict.fromkeys((node.owner, flow.tree.root))
-    return any(flow.ask(_secret_assignments, name, scope) for name in names for scope in scopes)
+    return any(
+        flow.ask(question, name, scope)
+        for question in (_secret_assignments, _secret_arguments)
+        for name in names
+        for scope in scopes
+    )
+
+
+def _secret_arguments(flow: Flow, name: str, function: Node) -> tuple[Node, ...]:
+    """What the file passes for a parameter, judged by its words: the value itself may be a plain constant."""
+    if not isinstance(function.form, forms.Function) or not flow.ask(_secret_calls, function):
+        return ()
+    if not flow.can_afford_search(times_named(function)):
+        return ()
+    places = [at for at, parameter in enumerate(function.form.parameters) if flow.tree.find(name, parameter)]
+    given: list[object] = []
+    for callers in flow.ask(callers_of, function) if places else ():
+        for _, arguments in callers.calls:
+            given += [each for at, each in enumerate(arguments.positional) if at in places]
+            given += [field.value for field in arguments.keywords if field.key == name]
+    return tuple(each.node for each in given if type(each) is Pending and _mentions_secret(flow, each.node))
 
 
 def _secret_assignments(flow: Flow, name: str, scope: Node) -> tuple[Node, ...]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
@@ -10,6 +9,7 @@ from spawnlint.analysis.flow import TooComplex
 from spawnlint.fixing import disk
 from spawnlint.fixing.plan import HeldBack, HelperImport, Insertion
 from spawnlint.fixing.risk import risk_of
+from spawnlint.fixing.snapshot import Snapshot
 from spawnlint.model import Edit, Fix
 
 if TYPE_CHECKING:
@@ -75,7 +75,8 @@ def _edit(source: Source, insertion: Insertion) -> Edit:
 def _helper_import(tree: Tree, settings: Settings) -> HelperImport:
     if tree not in _imports:
         try:
-            _imports[tree] = _plan_import(tree, settings)
+            with Snapshot():
+                _imports[tree] = _plan_import(tree, settings)
         except HeldBack as reason:
             _imports[tree] = str(reason)
     if isinstance(planned := _imports[tree], str):
@@ -95,7 +96,7 @@ def _plan_import(tree: Tree, settings: Settings) -> HelperImport:
     if disk.leaves_project(source.path):
         raise HeldBack("the file is reached through a link that leaves the project")
     # Imports are resolved from where a file really is.
-    path = os.path.realpath(source.path)
+    path = disk.real_path(source.path)
     planned = helper_import(tree, path, settings)
     if planned.insertion and disk.is_hard_linked_elsewhere(path):
         raise HeldBack("the file has a hard link in another folder, where the import would not resolve")

@@ -12,11 +12,13 @@ from spawnlint.files import LARGEST_FILE, check_bytes
 from spawnlint.fixing import disk
 from spawnlint.fixing.edits import merge_fixes, splice
 from spawnlint.fixing.helper_files import is_helper_file
+from spawnlint.fixing.snapshot import Snapshot
 from spawnlint.loading.decode import Undecodable, from_utf8, load
 from spawnlint.loading.kinds import kind_of
 from spawnlint.report import relative
 from spawnlint.rewriting import diff
 from spawnlint.rewriting.remaining import relocated
+from spawnlint.rewriting.settling import settled
 from spawnlint.rewriting.writing import write_atomically
 from spawnlint.signals import uninterrupted
 
@@ -76,7 +78,8 @@ def apply_fixes(
 
     outcome, patches = Outcome(text or b""), list[bytes]()
     helpers: dict[str, str] = {}  # the text of each that this run adds
-    for names in _by_file(findings):
+    moved: list[tuple[str, list[Finding], _Rewrite]] = []  # what is left in the files that have changed
+    for names in _by_file(settled(findings, settings_for, is_wanted) if text is None else findings):
         path, its_findings = next(iter(names.items()))
         chosen = [finding for finding in its_findings if is_wanted(finding.fix)]
         rewrite = None
@@ -99,11 +102,13 @@ def apply_fixes(
         for name, found in names.items():
             left = [finding for finding in found if not (rewrite and is_wanted(finding.fix))]
             if rewrite and left and write:
-                fresh = check_bytes(
-                    name, rewrite.kind, rewrite.after, settings_for(name), on_disk=text is None
-                )
-                left = relocated(left, fresh, rewrite.edits)
-            outcome.remaining += left
+                moved.append((name, left, rewrite))
+            else:
+                outcome.remaining += left
+    with Snapshot():
+        for name, left, done in moved:
+            fresh = check_bytes(name, done.kind, done.after, settings_for(name), on_disk=text is None)
+            outcome.remaining += relocated(left, fresh, done.edits)
     outcome.diff = b"".join(patches)
     return outcome
 
@@ -154,7 +159,7 @@ def _still_missing(helper: NewFile | None, added: dict[str, str]) -> NewFile | N
     if not helper or added.get(helper.path) == helper.text:
         return None
     if helper.path in added:
-        raise _Refused("another file has just taken the helper's name for another kind of module; run again")
+        raise _Refused("another kind of module has taken the helper's name")
     if is_helper_file(helper.path):
         return None
     if os.path.lexists(helper.path) or disk.leaves_project(helper.path):

@@ -39,7 +39,7 @@ def _error_count(source: Source) -> int:
 def _pieces(tree: Tree, changed: list[Span]) -> Iterator[str]:
     """The changed code as statements: tree-sitter forgives too much, and libcst is too slow for a file."""
     for start, end in changed:
-        if tree.code.endswith(b"\n", start, end):  # the import, which must fit with all above it
+        if b" import " in tree.code[start:end]:  # it must fit with all above it
             yield tree.code[:end].decode()
             continue
         calls = [node for node in tree.at(end - 1).ancestry() if node.type == "call"]

@@ -119,6 +119,13 @@ def _remove_if_present(path: str) -> None:
         os.unlink(path)
 
 
+def _sends_byte_order_mark(options: dict[str, Any]) -> bool:
+    """With more than stdin to watch, subprocess is sure to encode the text whole."""
+    outputs = (options.get("stdout"), options.get("stderr"))
+    has_pipe = options.get("capture_output") or subprocess.PIPE in outputs
+    return os.name == "posix" and bool(has_pipe or options.get("timeout") is not None)
+
+
 def _input_bytes(options: dict[str, Any]) -> memoryview | None:
     """The bytes that a pipe would carry, or None to leave the call as it is."""
     data = options.get("input")
@@ -127,7 +134,7 @@ def _input_bytes(options: dict[str, Any]) -> memoryview | None:
     try:
         if any(options.get(name) for name in _TEXT_OPTIONS):
             encoding = io.TextIOWrapper(io.BytesIO(), options.get("encoding")).encoding
-            if "".encode(encoding):  # Only subprocess knows if it would send a BOM.
+            if "".encode(encoding) and not (data and _sends_byte_order_mark(options)):
                 return None
             text = str.replace(data, "\n", os.linesep)
             data = text.encode(encoding, options.get("errors") or "strict")

@@ -45,7 +45,8 @@ def wrapping(call: SpawnCall, function: Node) -> tuple[int, list[Insertion]]:
         return function.start, [(function.end, closing)]
     if callee.end_byte != function.end:  # `a?.b!(…)` is typed as if it were always there
         raise HeldBack("the wrapper would cut an optional chain short")
-    return function.start, [(function.end, f"{closing}?.")]
+    # The `?.` that is added must skip the call only where the receiver is missing, not the method.
+    return function.start, [(function.end, f', {receiver}, "required")?.' if receiver else ")?.")]
 
 
 def _check_context(call: SpawnCall) -> None:
@@ -97,9 +98,14 @@ def _receiver(call: SpawnCall, function: Node) -> str | None:
         return "this"
     text = call.flow.tree.source.text(written.byte_range)
     has_plain_key = isinstance(form.key, str) or _is_repeatable(form.key)
-    if not _is_repeatable(form.target) or not has_plain_key or re.search(r"/[/*]|\\\s", text):
+    has_getter = not set(re.findall(r"""[.'"]\s*#?([\w$]+)""", text)).isdisjoint(call.flow.ask(_getters))
+    if not _is_repeatable(form.target) or not has_plain_key or has_getter or re.search(r"/[/*]|\\\s", text):
         raise HeldBack("the receiver may have side effects, so it cannot be written twice")
     return re.sub(r"\s*[\r\n]\s*", " ", re.sub(r"\s*[\r\n]\s*(?=\??\.)", "", text))
+
+
+def _getters(flow: Flow) -> tuple[str, ...]:
+    return tuple(name.decode() for name in re.findall(rb"get\s+#?([\w$]+)\s*\(", flow.tree.code))
 
 
 def _is_known_module(call: SpawnCall, target: Node) -> bool:

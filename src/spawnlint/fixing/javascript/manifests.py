@@ -9,12 +9,14 @@ from typing import Any
 
 from spawnlint.fixing import disk
 from spawnlint.fixing.shipping import covers, is_ignored
+from spawnlint.fixing.snapshot import remembered
 
 _COMMENT_OR_LAST_COMMA = r'("(?:[^"\\]|\\.)*+")|//.*|/\*[\s\S]*?\*/|,(?=(?:\s|//.*+|/\*[\s\S]*?\*/)*+[}\]])'
 _FOLDERS = ("rootDir", "outDir")
 _MOST_EXTENDS = 6
 
 
+@remembered
 def _read_json(path: str) -> dict[str, Any]:
     text = disk.read(path).decode("utf-8-sig", "replace")
     if not path.endswith("package.json"):
@@ -74,19 +76,11 @@ class Package:
 
 
 class TypeScriptConfig:
-    """The nearest `tsconfig.json` with all that it extends, or the referenced one that takes the file."""
+    """A `tsconfig.json` with all that it extends, which may be missing."""
 
-    def __init__(self, path: str) -> None:
-        repository = disk.nearest(os.path.dirname(path), ".git")
-        folders = disk.upward(os.path.dirname(path), repository)
-        found = next((folder for folder in folders if disk.has(folder, "tsconfig.json")), None)
-        self.exists = found is not None
-        self.options = _options(os.path.join(found, "tsconfig.json"), _MOST_EXTENDS) if found else {}
-        for reference in [] if self.includes(path) else self.options.get("references", []):
-            own, self.options = self.options, _options(reference, _MOST_EXTENDS)
-            if self.includes(path):
-                break
-            self.options = own
+    def __init__(self, path: str | None) -> None:
+        self.exists = path is not None
+        self.options = _options(path, _MOST_EXTENDS) if path else {}
 
     def word(self, option: str) -> str:
         return str(self.options.get(option) or "").lower()
@@ -105,6 +99,46 @@ class TypeScriptConfig:
         )
 
 
+def typescript_configs(path: str) -> list[TypeScriptConfig]:
+    """The nearest `tsconfig.json`, or the referenced one that takes the file; then others that build it."""
+    nearest, *others = _config_files(os.path.dirname(path))
+    main = TypeScriptConfig(nearest)
+    if not main.includes(path):
+        referenced = map(TypeScriptConfig, main.options.get("references", []))
+        main = next((each for each in referenced if each.includes(path)), main)
+    variants = [each for each in map(TypeScriptConfig, others) if each.includes(path)]
+    return [main, *(each for each in variants if each.emits)] if main.exists else variants or [main]
+
+
+@remembered
+def _config_files(folder: str) -> list[str | None]:
+    """The nearest `tsconfig.json` or None, and then every `tsconfig*.json` on the way to it."""
+    variants: list[str] = []
+    for above in disk.upward(folder, disk.nearest(folder, ".git")):
+        if disk.is_inside(above, disk.project_root(folder, "package.json")) or disk.has(
+            above, "tsconfig.json"
+        ):
+            variants += _variants_in(above)
+        if disk.has(above, "tsconfig.json"):
+            return [os.path.join(above, "tsconfig.json"), *variants]
+    return [None, *variants]
+
+
+@remembered
+def _variants_in(folder: str) -> list[str]:
+    """One that another extends is only a part of that one."""
+    names = (name for name in disk.names(folder) if name.startswith("tsconfig") and name.endswith(".json"))
+    paths = [os.path.join(folder, name) for name in names]
+    bases = {_extended(folder, base) for path in paths for base in _strings(_read_json(path).get("extends"))}
+    return [
+        path
+        for path in paths
+        if not path.endswith("tsconfig.json")
+        and (path not in bases or "outDir" in _options(path, _MOST_EXTENDS))
+    ]
+
+
+@remembered
 def _options(path: str, depth: int) -> dict[str, Any]:
     """`compilerOptions` beside `files`, `include` and `references`, with every path absolute."""
     folder, config = os.path.dirname(path), _read_json(path)

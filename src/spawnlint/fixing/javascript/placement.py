@@ -7,11 +7,14 @@ import re
 from collections.abc import Iterator
 
 from spawnlint.fixing import disk
-from spawnlint.fixing.helper_files import JAVASCRIPT_STEM, helper_path_in, helpers_near, is_helper_file
-from spawnlint.fixing.javascript.manifests import Package, TypeScriptConfig
+from spawnlint.fixing.autoloading import JAVASCRIPT, autoloaders_of
+from spawnlint.fixing.disk import JAVASCRIPT_STEM
+from spawnlint.fixing.helper_files import helper_path_in, helpers_near, is_helper_file
+from spawnlint.fixing.javascript.manifests import Package, TypeScriptConfig, typescript_configs
 from spawnlint.fixing.javascript.usage import Usage, needs_commonjs_text
 from spawnlint.fixing.plan import HeldBack
 from spawnlint.fixing.shipping import travels_with
+from spawnlint.fixing.snapshot import remembered
 
 _SHARED_FOLDERS = ("src", "lib", "scripts")
 _TEST_FOLDERS = ("test", "tests", "__tests__", "spec", "e2e", "examples")
@@ -34,20 +37,21 @@ def place(usage: Usage, configured: str | None) -> str:
     for helper in helpers_near(usage.folder, usage.package.root, JAVASCRIPT_STEM, "package.json"):
         if _can_load(usage, helper) and _goes_along(usage, helper) and not _is_for_other_tests(usage, helper):
             return helper
-    for folder in _folders(usage):
+    for folder in _out_of_autoloading(_folders(usage), usage.package.root):
         for extension in _extensions(usage):
             helper = helper_path_in(folder, JAVASCRIPT_STEM, extension)
-            if not os.path.lexists(helper) and _goes_along(usage, helper):
+            if not disk.exists(helper) and _goes_along(usage, helper):
                 return helper
     raise HeldBack("no helper would be committed, built and published with the file; set `javascript-helper`")
 
 
+@remembered
 def form_at(helper: str, is_imported: bool | None = None) -> str:
     """Which of the helper's forms belongs at a path. `is_imported` is how its first user loads it."""
     extension, package = os.path.splitext(helper)[1], Package(os.path.dirname(helper))
     if extension == ".js":
         return ".mjs" if package.type == "module" or is_imported else ".cjs"
-    if extension == ".ts" and needs_commonjs_text(package, TypeScriptConfig(helper)):
+    if extension == ".ts" and needs_commonjs_text(package, typescript_configs(helper)[0]):
         return ".cts"
     return extension
 
@@ -88,6 +92,7 @@ def _extensions(usage: Usage) -> list[str]:
     return [".js"] if usage.is_transpiled and _is_built(usage) else [explicit, ".js"]
 
 
+@remembered
 def is_module(helper: str) -> bool:
     if helper.endswith(".js") and (text := disk.read(helper)):
         return b"\nexport " in text
@@ -137,6 +142,14 @@ def _folders(usage: Usage) -> Iterator[str]:
         yield usage.folder
 
 
+def _out_of_autoloading(folders: Iterator[str], root: str) -> Iterator[str]:
+    for folder in folders:
+        for above in disk.upward(folder, root):
+            if not autoloaders_of(above, root, JAVASCRIPT):
+                yield above
+                break
+
+
 def _top_folder(usage: Usage) -> str:
     return os.path.join(usage.package.root, *disk.steps(usage.package.root, usage.folder)[:1])
 
@@ -152,13 +165,19 @@ def _goes_along(usage: Usage, helper: str) -> bool:
         return False
     if not travels_with(helper, usage.path, usage.package.root, usage.package.scripts):
         return False
-    if usage.is_typescript or (usage.tsconfig.options.get("allowJs") and usage.tsconfig.emits):
-        return _is_compiled_along(usage, helper) and _is_published_once_compiled(usage, helper)
+    if usage.is_typescript or any(each.options.get("allowJs") and each.emits for each in usage.tsconfigs):
+        return _is_compiled_along(usage, helper) and all(
+            _is_published_once_compiled(usage, config, helper) for config in usage.tsconfigs
+        )
     return disk.is_inside(helper, _top_folder(usage)) or not _is_built(usage)
 
 
 def _is_compiled_along(usage: Usage, helper: str, is_chosen: bool = False) -> bool:
-    config, folder = usage.tsconfig, os.path.dirname(helper)
+    return all(_compiles_along(usage, config, helper, is_chosen) for config in usage.tsconfigs)
+
+
+def _compiles_along(usage: Usage, config: TypeScriptConfig, helper: str, is_chosen: bool) -> bool:
+    folder = os.path.dirname(helper)
     if config.options.get("composite") and config.includes(usage.path) and not config.includes(helper):
         return False
     if not config.emits or disk.is_inside(folder, usage.folder):
@@ -170,15 +189,21 @@ def _is_compiled_along(usage: Usage, helper: str, is_chosen: bool = False) -> bo
         return True
     # With no `rootDir`, a file above all the others would move everything in the build folder.
     common = os.path.commonpath([folder, usage.folder])
-    sources = (entry.path for entry in disk.entries(common) if re.search(r"(?<!\.d)\.[cm]?tsx?$", entry.name))
-    return any(map(config.includes, sources)) or (
-        (is_chosen or os.path.exists(helper)) and config.includes(helper)
+    return any(map(config.includes, _typescript_in(common))) or (
+        (is_chosen or disk.exists(helper)) and config.includes(helper)
     )
 
 
-def _is_published_once_compiled(usage: Usage, helper: str) -> bool:
-    options = usage.tsconfig.options
-    if not usage.tsconfig.emits:
+@remembered
+def _typescript_in(folder: str) -> list[str]:
+    return [
+        os.path.join(folder, name) for name in disk.names(folder) if re.search(r"(?<!\.d)\.[cm]?tsx?$", name)
+    ]
+
+
+def _is_published_once_compiled(usage: Usage, config: TypeScriptConfig, helper: str) -> bool:
+    options = config.options
+    if not config.emits:
         return True
 
     def compiled(path: str) -> str:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 import re
 
+from spawnlint.fixing.javascript.manifests import TypeScriptConfig
 from spawnlint.fixing.javascript.placement import relative_path
 from spawnlint.fixing.javascript.usage import Usage
 from spawnlint.fixing.plan import HeldBack
+from spawnlint.fixing.shipping import is_transpiled_singly
 
 _RELATIVE_IMPORT = rb"""(?:\bfrom|\bimport|\brequire\()\s*['"](\.\.?/[^'"\n]*)['"]"""
 _COMPILED = {".ts": ".js", ".mts": ".mjs", ".cts": ".cjs"}
@@ -45,8 +47,19 @@ def _style_of_other_imports(usage: Usage) -> str | None:
 
 
 def _style_of_project(usage: Usage) -> str:
-    config, package = usage.tsconfig, usage.package
+    package = usage.package
     is_module = package.type == "module" or usage.extension == ".mts"
+    styles = {_style_under(usage, config, is_module) for config in usage.tsconfigs}
+    if is_transpiled_singly(usage.path, package.root, package.scripts):
+        _refuse_if_run_by_node(usage, is_built=True)
+        styles.add("compiled" if is_module or "--format=esm" in package.scripts else "bare")
+    if len(styles) == 1:
+        return styles.pop()
+    return "compiled" if is_module or "compiled" in styles else "bare"  # every compiler takes `.js`
+
+
+def _style_under(usage: Usage, config: TypeScriptConfig, is_module: bool) -> str:
+    package = usage.package
     if not config.exists:
         if package.uses("tsc", "ts-node", "ts-jest") or re.match(rb"#!.*ts-node", usage.tree.code):
             return "compiled" if is_module else "bare"
@@ -55,8 +68,7 @@ def _style_of_project(usage: Usage) -> str:
         "allowImportingTsExtensions"
     ):
         return "source"
-    if _is_run_by_node_itself(usage):
-        raise HeldBack("Node needs a `.ts` specifier here, which `tsconfig.json` does not allow")
+    _refuse_if_run_by_node(usage, is_built=any(each.emits for each in usage.tsconfigs))
     module = config.word("module")
     if module.startswith("node"):
         return "compiled" if is_module else "bare"
@@ -67,11 +79,18 @@ def _style_of_project(usage: Usage) -> str:
     return "bare" if is_bundled or is_commonjs else "compiled"
 
 
-def _is_run_by_node_itself(usage: Usage) -> bool:
-    name = re.escape(os.path.basename(usage.path))
-    if re.search(rf"\bnode(?: --(?!import|loader|require)\S+)* \S*\b{name}\b", usage.package.scripts):
+def _refuse_if_run_by_node(usage: Usage, is_built: bool) -> None:
+    if _is_run_by_node_itself(usage, is_built):
+        raise HeldBack("Node needs a `.ts` specifier here, which `tsconfig.json` or the build does not allow")
+
+
+def _is_run_by_node_itself(usage: Usage, is_built: bool) -> bool:
+    run = re.findall(r"\bnode(?: --(?!import|loader|require)\S+)* (?:\S*/)?([\w.-]+)", usage.package.scripts)
+    if os.path.basename(usage.path) in run:
         return True
-    if usage.package.uses("tsx"):
+    if is_built or usage.package.uses("tsx"):
         return False
     has_hashbang = re.match(rb"#!.*[/ ]node\b(?!.*tsx)", usage.tree.code)
-    return not usage.tsconfig.emits and bool(has_hashbang or usage.tsconfig.options.get("erasableSyntaxOnly"))
+    config = usage.tsconfig
+    strips_types = config.options.get("erasableSyntaxOnly") and config.word("moduleResolution") != "bundler"
+    return bool(has_hashbang or strips_types)

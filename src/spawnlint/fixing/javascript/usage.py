@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from spawnlint.fixing import disk
-from spawnlint.fixing.javascript.manifests import Package, TypeScriptConfig
+from spawnlint.fixing.javascript.manifests import Package, TypeScriptConfig, typescript_configs
 
 if TYPE_CHECKING:
     from spawnlint.syntax.tree import Tree
@@ -26,8 +26,12 @@ class Usage:
         self.package = Package(self.folder)
 
     @cached_property
+    def tsconfigs(self) -> list[TypeScriptConfig]:
+        return typescript_configs(self.path)
+
+    @property
     def tsconfig(self) -> TypeScriptConfig:
-        return TypeScriptConfig(self.path)
+        return self.tsconfigs[0]
 
     @cached_property
     def is_transpiled(self) -> bool:

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from spawnlint.apis import HELPER_WRAPPERS
 from spawnlint.fixing import disk
+from spawnlint.fixing.disk import PYTHON_STEM
 from spawnlint.fixing.header import Header, free_name, is_only_called, text_of
-from spawnlint.fixing.helper_files import PYTHON_STEM, missing_helper
+from spawnlint.fixing.helper_files import missing_helper
 from spawnlint.fixing.plan import HeldBack, HelperImport
 from spawnlint.fixing.python.placement import place
 from spawnlint.fixing.python.usage import Usage, is_python_2
@@ -36,7 +37,7 @@ def helper_import(tree: Tree, path: str, settings: Settings) -> HelperImport:
         return HelperImport(name)
     if is_python_2(tree):
         raise HeldBack("the helper needs Python 3")
-    linked_from = os.path.realpath(os.path.dirname(tree.source.path))
+    linked_from = disk.real_folder(os.path.dirname(tree.source.path))
     if linked_from != os.path.dirname(path) and disk.has(linked_from, "__init__.py"):
         raise HeldBack("the file is linked into a package, where the import would not resolve")
     offset, above = _position(header)
@@ -47,7 +48,11 @@ def helper_import(tree: Tree, path: str, settings: Settings) -> HelperImport:
     indent = "\t" if b"\n\t" in tree.code else "    "
     text = "".join(line + header.newline for line in lines)
     text = text.format(module=placement.module, names=names, indent=indent)
-    if above and _starts_a_group(header.text(above[-1]), placement.module, placement.is_both_ways):
+    if above and offset == above[-1].end_byte:  # within a line
+        if placement.is_both_ways:
+            raise HeldBack("code shares a line with a statement that must come first")
+        text = f"; {text.rstrip()}"
+    elif above and _starts_a_group(header.text(above[-1]), placement.module, placement.is_both_ways):
         text = header.newline + text
     return HelperImport(name, (offset, text), missing_helper(placement.path, ".py"), placement.risk)
 
@@ -84,11 +89,12 @@ def _position(header: Header) -> tuple[int, list[RawNode]]:
     above = list(header.statements)
     while len(above) > 1 and above[-1].type == "expression_statement":
         above.pop()
+    whole = list(above)
     while above:
         if (offset := header.line_after(above[-1].end_byte)) is not None:
             return offset, above
         if above.pop().type in ("expression_statement", "future_import_statement"):
-            raise HeldBack("code shares a line with a statement that must come first")
+            return whole[-1].end_byte, whole  # nothing may go above that one
     offset = header.top()
     return header.tree.code.rfind(b"\n", 0, offset) + 1, []
 

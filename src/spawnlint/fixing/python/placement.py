@@ -6,12 +6,13 @@ import os
 from keyword import iskeyword
 
 from spawnlint.fixing import disk
-from spawnlint.fixing.helper_files import PYTHON_STEM, helper_path_in, helpers_near, is_helper_file
+from spawnlint.fixing.autoloading import PYTHON, autoloaders_of
+from spawnlint.fixing.disk import PYTHON_STEM
+from spawnlint.fixing.helper_files import helper_path_in, helpers_near, is_helper_file
 from spawnlint.fixing.plan import HeldBack
 from spawnlint.fixing.python.usage import Usage, top_package
 from spawnlint.fixing.shipping import travels_with
 
-_SCRIPT_FOLDERS = ("scripts", "script", "bin", "ci", "hooks", "examples", "tests", "test")
 # What the helper loads that `subprocess` has not, so that a script's neighbour could stand in for it.
 _HELPER_NEEDS = (
     "tempfile.py",
@@ -40,6 +41,8 @@ def place(usage: Usage, configured: str | None) -> Placement:
         raise HeldBack(reason)
     else:
         placement = _in_imported_package(usage) or _in_own_package(usage) or _beside(usage)
+        if not disk.exists(placement.path):
+            placement = _out_of_autoloading(usage, placement)
         if not travels_with(placement.path, usage.path, usage.root):
             raise HeldBack("no helper would be committed and copied with the file; set `python-helper`")
     if not _is_importable(placement.module):
@@ -80,6 +83,25 @@ def _configured(usage: Usage, configured: str) -> Placement:
         if not (usage.top_package and usage.says_it_is_a_script):
             return Placement(helper, _dotted(usage.import_root, helper))
     return Placement(helper, absolute, risk="nothing shows that the file can import the configured helper")
+
+
+def _out_of_autoloading(usage: Usage, placement: Placement) -> Placement:
+    """The helper moves one folder up, if the name that the loader imports shows how to reach that."""
+    folder = os.path.dirname(placement.path)
+    if not (loaders := autoloaders_of(folder, usage.root, PYTHON)):
+        return placement
+    parent = os.path.dirname(folder)
+    if (
+        folder != usage.root
+        and not usage.says_it_is_a_script
+        and not autoloaders_of(parent, usage.root, PYTHON)
+    ):
+        for import_root in disk.upward(parent, usage.root):
+            prefixes = [os.fsencode(f"{quote}{_dotted(import_root, folder)}.") for quote in "'\""]
+            if all(any(prefix in text for prefix in prefixes) for text in loaders):
+                helper = helper_path_in(parent, PYTHON_STEM, ".py")
+                return Placement(helper, _dotted(import_root, helper))
+    raise HeldBack("the project loads every file in the helper's folder; set `python-helper`")
 
 
 def _in_imported_package(usage: Usage) -> Placement | None:
@@ -146,7 +168,8 @@ def _neighbour(usage: Usage, helper: str) -> Placement:
         return _relative(usage, helper)
     if usage.is_loaded_by_path():
         raise HeldBack("a tool loads the file by its path, so a neighbour cannot be imported")
-    if disk.has(usage.folder, *_HELPER_NEEDS):
+    # Only a folder on `sys.path` can hide anything.
+    if disk.has(usage.folder, *_HELPER_NEEDS) and not (usage.top_package and _is_only_a_module(usage)):
         raise HeldBack("a neighbouring file hides a standard module that the helper needs")
     return Placement(helper, _dotted(usage.folder, helper), is_both_ways=_may_have_a_package(usage))
 
@@ -165,6 +188,5 @@ def _may_have_a_package(usage: Usage) -> bool:
     # `python -m` is how unittest is run, and how a script gets at the packages in the root.
     if "unittest" in usage.top_names or disk.has(usage.root, *usage.top_names):
         return True
-    is_run = usage.is_test or usage.says_it_is_a_script or usage.acts_when_loaded
-    is_for_scripts = usage.has_hashbang or (folder in _SCRIPT_FOLDERS and is_run)
-    return not is_for_scripts or usage.is_imported_through_folder()
+    is_run_by_path = usage.has_hashbang or (usage.is_test and folder in ("test", "tests"))
+    return not is_run_by_path or usage.is_imported_through_folder()

@@ -8,7 +8,10 @@ import sys
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from stringzilla import contains
+
 from spawnlint.fixing import disk
+from spawnlint.fixing.snapshot import remembered
 
 if TYPE_CHECKING:
     from spawnlint.syntax.tree import Tree
@@ -16,13 +19,12 @@ if TYPE_CHECKING:
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
 _PYTEST_CONFIGS = ("pyproject.toml", "pytest.ini", ".pytest.ini", "pytest.toml", "tox.ini", "setup.cfg")
 _LOADED_BY_PATH = r"(?:setup|conf|noxfile|conanfile|hatch_build|pdm_build|\w+customize|.*\.conf)\.py"
-_LOADERS = rb"spec_from_file_location|SourceFileLoader|run_path|load_source"
+_LOADERS = (b"spec_from_file_location", b"SourceFileLoader", b"run_path", b"load_source")
 _LISTS_OF_FILES = (
     r"""(?:py[_-]modules|scripts|script[_-]files|only-include)["']?\s*[=:]\s*(\[[^\]]*|.*(?:\n[ \t]+.*)*)"""
 )
+_NAME_OR_ENTRY_POINT = r"""\b(?:name|module)\s*=\s*["']?([\w.-]++)(?!:)|=\s*["']?([\w-]+):\w"""
 _NEIGHBOURS = (".py", ".toml", ".cfg", ".ini", ".md", ".sh", ".yml", ".yaml", "Makefile", "Dockerfile")
-_MOST_NEIGHBOURS = 50  # read in each folder
-_NEIGHBOUR_BYTES = 1 << 14
 
 
 def is_python_2(tree: Tree) -> bool:
@@ -84,23 +86,21 @@ class Usage:
         return re.search(statement, self._tree.code) is not None or b"sys.argv" in self._tree.code
 
     def is_imported_by_bare_name(self) -> bool:
-        stem = re.escape(os.fsencode(self.stem))
-        pattern = rb"(?m)^[ \t]*(?:from |import (?:[\w.]+, *)*)%s\b" % stem
+        stem = os.fsencode(self.stem)
+        lines = (line for text in disk.texts_in(self.folder, (".py",)) for line in _leading_to(stem, text))
         return self.stem not in sys.stdlib_module_names and any(
-            stem in text and re.search(pattern, text) for text in _texts_in(self.folder)
+            re.fullmatch(rb"[ \t]*(?:from |import (?:[\w.]+, *)*)", line) for line in lines
         )
 
     def is_imported_through_folder(self) -> bool:
-        folder, stem = (re.escape(os.fsencode(name)) for name in (os.path.basename(self.folder), self.stem))
-        return any(re.search(rb"%s(?:\.%s\b| import )" % (folder, stem), text) for text in self._texts_around)
+        folder = os.path.basename(self.folder)
+        texts = _texts_around(self.folder, self.root)
+        words = (os.fsencode(f"{folder}.{self.stem}"), os.fsencode(f"{folder} import"))
+        return any(_leading_to(word, text) for text in texts for word in words)
 
     def is_loaded_by_path(self) -> bool:
         """As tests often load a script: its folder is then not on `sys.path`."""
-        name = rb"""%s(?<=[/'"]%s)['"]""" % ((re.escape(os.fsencode(self.name)),) * 2)
-        return any(
-            re.search(name, text) and re.search(_LOADERS, text) and b"sys.path" not in text
-            for text in self._texts_around
-        )
+        return self.name in _named_by_loaders(self.folder, self.root)
 
     def imports_own_package(self) -> bool:
         """Whether an absolute import names the top package, and not another of the same name."""
@@ -114,7 +114,7 @@ class Usage:
         code = self._tree.code
         if b"# /// script" in code and re.search(rb"(?m)^# /// script\s*$", code):
             return "a script with inline metadata (PEP 723) must stand alone"
-        if re.match(rb"#!.*python[\d.]*(?: -\w+)* -[a-zA-Z]*[IP]", code):
+        if self.has_hashbang and re.match(rb"#!.*python[\d.]*(?: -\w+)* -[a-zA-Z]*[IP]", code):
             return "the `#!` line keeps the script's folder off `sys.path`"
         if b"AnsibleModule(" in code or self._is_listed_singly():
             return "the file is shipped without its neighbours"
@@ -125,44 +125,25 @@ class Usage:
             return "pytest's importlib mode does not let a test import its neighbours"
         return None
 
-    @cached_property
-    def _texts_around(self) -> list[bytes]:
-        above = [os.path.dirname(self.folder)] if self.folder != self.root else []
-        others = [os.path.join(self.root, name) for name in ("tests", "test", ".github/workflows")]
-        folders = dict.fromkeys([self.folder, *above, self.root, *others])
-        return [text for folder in folders for text in _texts_in(folder)]
-
-    @cached_property
-    def _manifest(self) -> str:
-        return self._read_at_root(_MANIFESTS)
-
-    def _read_at_root(self, names: tuple[str, ...]) -> str:
-        return b"\n".join(disk.read(os.path.join(self.root, name)) for name in names).decode(errors="replace")
-
     def _is_listed_singly(self) -> bool:
-        listed = {
-            word
-            for items in re.findall(_LISTS_OF_FILES, self._manifest)
-            for word in re.findall(r"[\w./-]+", items)
-        }
+        listed = _listed_files(self.root)
         if "/".join(disk.steps(self.root, self.path)) in listed:
             return True
         if self.top_package or disk.steps(self.root, self.folder) not in ([], ["src"], ["lib"]):
             return False
         # Build tools find a lone module by the project's name, or are pointed at it by an entry point.
-        stem = re.escape(self.stem).replace("_", "[-_]")
-        names_it = rf"""(?i)\b(?:name|module)\s*=\s*["']?{stem}(?![\w.-])|=\s*["']?{stem}:\w"""
-        return self.stem in listed or re.search(names_it, self._manifest) is not None
+        return self.stem in listed or self.stem.lower() in _lone_modules(self.root)
 
     def _is_test_off_the_path(self) -> bool:
         if not self.is_test:
             return False
-        config = self._read_at_root(_PYTEST_CONFIGS)
+        config = _read_all(self.root, _PYTEST_CONFIGS)
         on_path = re.findall(r"[\w./-]+", "".join(re.findall(r"pythonpath\s*=(.*)", config)))
         is_on_path = any(os.path.normpath(os.path.join(self.root, each)) == self.folder for each in on_path)
         return re.search(r"import-mode\W+importlib", config) is not None and not is_on_path
 
 
+@remembered
 def top_package(folder: str, root: str) -> str | None:
     """The outermost package that holds `folder`, short of those that only have a stray `__init__.py`."""
     top = None
@@ -179,10 +160,55 @@ def top_package(folder: str, root: str) -> str | None:
 
 
 def _is_shared_namespace(marker: str) -> bool:
-    text = disk.read(marker, _NEIGHBOUR_BYTES)
+    text = disk.read(marker)
     return b"extend_path" in text or b"declare_namespace" in text
 
 
-def _texts_in(folder: str) -> list[bytes]:
-    paths = [entry.path for entry in disk.entries(folder) if entry.name.endswith(_NEIGHBOURS)]
-    return [disk.read(path, _NEIGHBOUR_BYTES) for path in paths[:_MOST_NEIGHBOURS]]
+def _leading_to(word: bytes, text: bytes) -> list[bytes]:
+    """The start of the line before each use of a word. A pattern for each file would be slow to compile."""
+    starts, at = [], text.find(word) if contains(text, word) else -1
+    while at >= 0:
+        after = text[at + len(word) : at + len(word) + 1]
+        if not after.isalnum() and after != b"_":
+            starts.append(text[text.rfind(b"\n", 0, at) + 1 : at])
+        at = text.find(word, at + 1)
+    return starts
+
+
+@remembered
+def _texts_around(folder: str, root: str) -> list[bytes]:
+    above = [os.path.dirname(folder)] if folder != root else []
+    others = [os.path.join(root, name) for name in ("tests", "test", ".github/workflows")]
+    folders = dict.fromkeys([folder, *above, root, *others])
+    return [text for each in folders for text in disk.texts_in(each, _NEIGHBOURS)]
+
+
+@remembered
+def _named_by_loaders(folder: str, root: str) -> set[str]:
+    return {
+        os.fsdecode(name)
+        for text in _texts_around(folder, root)
+        if any(contains(text, loader) for loader in _LOADERS) and b"sys.path" not in text
+        for name in re.findall(rb"""[/'"]([^/'"\n]+)(?=['"])""", text)
+    }
+
+
+@remembered
+def _read_all(folder: str, names: tuple[str, ...]) -> str:
+    return (
+        b"\n".join(disk.read(os.path.join(folder, name)) for name in names).decode(errors="replace").strip()
+    )
+
+
+@remembered
+def _listed_files(root: str) -> set[str]:
+    manifest = _read_all(root, _MANIFESTS)
+    lists = re.findall(_LISTS_OF_FILES, manifest) if manifest else []
+    return {word for items in lists for word in re.findall(r"[\w./-]+", items)}
+
+
+@remembered
+def _lone_modules(root: str) -> set[str]:
+    manifest = _read_all(root, _MANIFESTS).lower()
+    matches = re.findall(_NAME_OR_ENTRY_POINT, manifest) if manifest else []
+    return {"".join(match).replace("-", "_") for match in matches}

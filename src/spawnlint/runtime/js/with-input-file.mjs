@@ -28,13 +28,18 @@ const NEVER_WRAPPED = /^(bound )*(boundExeca|execa\w*Sync|inputFileCall)$/;
 
 /**
  * Wraps a synchronous spawn, to be called with `receiver` as its `this`.
+"required": `?.()` may skip a missing receiver, but not a missing method.
  * @template Spawn
  * @param {Spawn} spawn
  * @param {unknown} [receiver]
+ * @param {"required"} [method]
  * @returns {Spawn}
  */
-export function withInputFile(spawn, receiver) {
-  if (typeof spawn !== "function") return spawn;
+export function withInputFile(spawn, receiver, method) {
+  if (typeof spawn !== "function") {
+    const mustThrow = method && receiver !== undefined && receiver !== null;
+    return mustThrow ? /** @type {Spawn} */ (false) : spawn;
+  }
   /**
    * @this {unknown}
    * @param {unknown[]} args

@@ -32,9 +32,19 @@ const fs: typeof importedFs = {
 // execa would send the input twice; our own wrapper needs no second one.
 const NEVER_WRAPPED = /^(bound )*(boundExeca|execa\w*Sync|inputFileCall)$/;
 
-/** Wraps a synchronous spawn, to be called with `receiver` as its `this`. */
-export function withInputFile<Spawn>(spawn: Spawn, receiver?: unknown): Spawn {
-  if (typeof spawn !== "function") return spawn;
+/**
+ * Wraps a synchronous spawn, to be called with `receiver` as its `this`.
+ * "required": `?.()` may skip a missing receiver, but not a missing method.
+ */
+export function withInputFile<Spawn>(
+  spawn: Spawn,
+  receiver?: unknown,
+  method?: "required",
+): Spawn {
+  if (typeof spawn !== "function") {
+    const mustThrow = method && receiver !== undefined && receiver !== null;
+    return mustThrow ? (false as Spawn) : spawn;
+  }
   function inputFileCall(this: unknown, ...args: unknown[]): unknown {
     return call(spawn as Callable, receiver ?? this, args);
   }
