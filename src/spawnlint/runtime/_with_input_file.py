@@ -120,10 +120,10 @@ def _remove_if_present(path: str) -> None:
 
 
 def _sends_byte_order_mark(options: dict[str, Any]) -> bool:
-    """With more than stdin to watch, subprocess is sure to encode the text whole."""
+    """With a timeout or two outputs to watch, text is encoded and decoded whole."""
     outputs = (options.get("stdout"), options.get("stderr"))
-    has_pipe = options.get("capture_output") or subprocess.PIPE in outputs
-    return os.name == "posix" and bool(has_pipe or options.get("timeout") is not None)
+    has_both = options.get("capture_output") or outputs == (subprocess.PIPE,) * 2
+    return os.name == "posix" and bool(has_both or options.get("timeout") is not None)
 
 
 def _input_bytes(options: dict[str, Any]) -> memoryview | None:
