@@ -11,6 +11,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from spawnlint.files import check_file, unanalysed
+from spawnlint.fixing.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from spawnlint.model import Finding
@@ -50,6 +51,11 @@ def check_batch(jobs: list[Job]) -> list[Finding]:
     return findings
 
 
+def _check_in_worker(jobs: list[Job]) -> list[Finding]:
+    with Snapshot():  # a forked worker is inside its parent's already
+        return check_batch(jobs)
+
+
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -70,4 +76,4 @@ def _in_workers(jobs: Iterator[Job], cores: int, on_progress: Callable[[int], No
     def on_crash(job: Job) -> list[Finding]:
         return unanalysed(job[0], "the process that was checking this file died", job[1])
 
-    return run_batches(check_batch, _batches(jobs, cores), cores, START_METHOD, on_progress, on_crash)
+    return run_batches(_check_in_worker, _batches(jobs, cores), cores, START_METHOD, on_progress, on_crash)

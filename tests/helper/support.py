@@ -1,9 +1,10 @@
 """Where the helpers are, and how the programs that exercise them are run."""
 
 import os
-import subprocess
 import sys
 from pathlib import Path
+
+from spawnlint.testing import run_script
 
 ROOT = Path(__file__).parents[2]
 PROGRAMS = Path(__file__).parent / "programs"
@@ -22,7 +23,7 @@ PYTHONS = [sys.executable, *_listed_in("SPAWNLINT_TEST_PYTHONS")]
 
 
 def run(*command, **options):
-    return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
+    return run_script(*command, timeout=120, **options)
 
 
 def output_of(*command, **options):
@@ -35,8 +36,8 @@ def run_check(interpreter, program, helper, check, tmp_path):
     """Run one check in its own process, with an empty temporary folder."""
     folder = tmp_path / "tmp"
     folder.mkdir()
-    env = {**os.environ, "TMPDIR": str(folder), "PYTHONDONTWRITEBYTECODE": "1"}
-    return run(interpreter, PROGRAMS / program, helper, check, env=env, stdin=subprocess.DEVNULL)
+    env = {"TMPDIR": str(folder), "PYTHONDONTWRITEBYTECODE": "1"}
+    return run(interpreter, PROGRAMS / program, helper, check, env=env)
 
 
 def mutant(helper, old, new, tmp_path):

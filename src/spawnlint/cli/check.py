@@ -101,7 +101,7 @@ def _fix(arguments: Namespace, project: Project, findings: list[Finding], text: 
 
 def _show_diff(arguments: Namespace, outcome: Outcome, has_failed: bool) -> int:
     from spawnlint.cli.patch import for_terminal
-    from spawnlint.report.summary import summary
+    from spawnlint.report.summary import held_back
 
     is_terminal = not arguments.output_file and sys.stdout.isatty()
     _deliver(
@@ -111,8 +111,7 @@ def _show_diff(arguments: Namespace, outcome: Outcome, has_failed: bool) -> int:
     )
     left = f"; {len(outcome.remaining):,} would remain" if outcome.remaining else ""
     write(sys.stderr, f"Would fix {counted(outcome.fixed, 'finding')}{left}.\n")
-    closing = summary(Report(outcome.remaining)).splitlines(keepends=True)
-    write(sys.stderr, "".join(line for line in closing if " held back" in line))
+    write(sys.stderr, held_back(outcome.remaining))
     return 2 if has_failed else int(bool(outcome.diff or outcome.remaining) and not arguments.exit_zero)
 
 

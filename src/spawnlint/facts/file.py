@@ -28,6 +28,7 @@ class FileFacts:
         flow, calls = self._flow, []
         for node in candidate_calls(flow):
             by_api: dict[tuple[Api, bool], list[Invocation]] = defaultdict(list)
+            doubts = set(flow.tree.doubts)
             for invocation in flow.invocations(node):
                 if type(target := invocation.target) is External:
                     if api := flow.names.api(target.path):
@@ -36,6 +37,8 @@ class FileFacts:
                         by_api[api, True].append(invocation)
             if by_api:
                 doubt_inside(node)
+            else:
+                flow.tree.doubts = doubts  # what an innocent call needed does not matter
             calls += [SpawnCall(flow, node, *kind, invocations) for kind, invocations in by_api.items()]
         return calls
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 
+from spawnlint.model import Finding
 from spawnlint.report import Report, counted, printable
 
 
@@ -21,10 +23,14 @@ def summary(report: Report) -> str:
         lines.append(f"{counted(report.baselined, 'known finding')} hidden by the baseline.")
     if safe := sum(bool(finding.fix and finding.fix.safety == "safe") for finding in findings):
         lines.append(f"{safe:,} can be fixed with `--fix`.")
+    return "".join(line + "\n" for line in lines) + held_back(findings)
+
+
+def held_back(findings: Sequence[Finding]) -> str:
     risks = Counter(
         finding.fix.risk for finding in findings if finding.fix and finding.fix.safety == "unsafe"
     )
     reasons = Counter(finding.held_back for finding in findings if finding.held_back)
-    lines += [f"{count:,} held back without `--unsafe-fixes`: {risk}." for risk, count in risks.most_common()]
+    lines = [f"{count:,} held back without `--unsafe-fixes`: {risk}." for risk, count in risks.most_common()]
     lines += [f"{count:,} held back: {reason}." for reason, count in reasons.most_common()]
     return "".join(printable(line) + "\n" for line in lines)

@@ -11,11 +11,16 @@ from spawnlint.syntax.targets import call_of, member_of
 if TYPE_CHECKING:
     from tree_sitter import Node as RawNode
 
+_TYPES_ONLY = ("interface_declaration", "type_alias_declaration", "type_parameters", "type_annotation")
+
 
 def doubt_token(node: Node) -> None:
     """`node` matters, in case the parser could not fit it in."""
     if node.tree.is_damaged and node.type != "comment" and "ERROR" in (node.type, node.parent.type):
-        node.tree.doubts.add(node.span)
+        if not any(above.type in _TYPES_ONLY for above in node.ancestry()) or node.tree.code.startswith(
+            b"(", node.end
+        ):
+            node.tree.doubts.add(node.span)
 
 
 def doubt_inside(node: Node) -> None:

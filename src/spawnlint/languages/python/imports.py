@@ -35,5 +35,3 @@ def import_statement(node: Node) -> Form:
     is_star = module and node.text.endswith("*")
     star_from = module_path(dotted(node, module)) if module and is_star else None
     return forms.Import([name for name, _ in import_bindings(node)], star_from)
-
-

@@ -32,9 +32,5 @@ def concatenated_string(node: Node) -> Form:
     pieces = node.children()
     values = [piece.form.value for piece in pieces if isinstance(piece.form, forms.Literal)]
     return (
-        forms.Literal("".join(map(str, values)))
-        if len(values) == len(pieces)
-        else forms.Template([*pieces])
+        forms.Literal("".join(map(str, values))) if len(values) == len(pieces) else forms.Template([*pieces])
     )
-
-
