@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from spawnlint.rules.rule import Problem, Rule
     from spawnlint.source import Source
 
+_DEEPEST_STACK = 4000
+
 
 def check(
     source: Source, settings: Settings, *, honours_noqa: bool = True, with_fixes: bool = True
@@ -31,6 +34,8 @@ def check(
     if is_helper(source.data) or not may_hold_finding(source.language, source.code, settings):
         return []
     language = front_end(source.language)
+    # A long function that keeps reassigning its variables is followed some thousands of frames deep.
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST_STACK))
     try:
         problems = _problems(Tree(source, language, whole=not settings.shortcuts), settings, honours_noqa)
     except BadCut:

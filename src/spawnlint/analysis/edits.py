@@ -187,7 +187,7 @@ def _argument_edits(
             for argument, parameter in zip(call.arguments, form.parameters, strict=False):
                 name = parameter.form.target if isinstance(parameter.form, forms.Default) else parameter
                 if argument is read and isinstance(name.form, forms.Name):
-                    inside = Frame(function.node, pending_arguments(call, frame), function.frame, depth=99)
+                    inside = Frame(function, pending_arguments(call, frame), frame)
                     for edit in edits_of(flow, flow.places.variable(name), inside, callees - 1):
                         is_conditional = any(True for _ in conditions_of(edit.site))
                         yield Edit(

@@ -100,16 +100,15 @@ def _call(flow: Flow, node: Node, form: forms.Call, frame: Frame | None) -> Valu
     if (modelled := library.result(flow, node, form, frame)) is not None:
         return modelled
     values: list[Value] = []
-    depth = frame.depth + 1 if frame else 1
     for call in flow.invocations(node, frame):
         match call.target:
             case External(path=path) if not call.is_deferred:
                 values.append(External(path + "()", node))
-            case Closure(node=function, frame=outer) if (
-                not call.is_deferred and node.type != "new_expression"
-            ):
-                inside = Frame(function, call.arguments, outer, depth) if depth <= _DEEPEST_CALL else None
-                values += flow.returned(function, inside)
+            case Closure(node=function) if not call.is_deferred and node.type != "new_expression":
+                is_deep = frame and (len(frame.stack) >= _DEEPEST_CALL or function in frame.stack)
+                values += flow.returned(
+                    function, None if is_deep else Frame(call.target, call.arguments, frame)
+                )
             case Instance():
                 values.append(call.target)
             case _:

@@ -123,7 +123,7 @@ def _function(flow: Flow, behaviour: str, node: Node, call: forms.Call, frame: F
         case "super", _:
             return bases_of(flow, class_around(node))
         case "map", [function, container]:
-            return _mapped(flow, container, function, node)
+            return _mapped(flow, container, function, node, frame)
         case "printf", [template, *given]:
             return _formatted(flow, template, "%", Arguments(given), node)
         case "path", parts:
@@ -161,7 +161,7 @@ def _method(
         case "bind", [_, *given]:
             return (Partial(receiver, Arguments(given)),)
         case "map", [function, *_]:
-            return _mapped(flow, receiver, function, node)
+            return _mapped(flow, receiver, function, node, frame)
         case "concat", others:
             return (_concatenated(flow, receiver, list(others), node),)
         case "join-argument", [container]:
@@ -204,14 +204,14 @@ def _concatenated(flow: Flow, first: Value, others: list[Value], node: Node) -> 
     return Text([first, *others], is_sum=True)
 
 
-def _mapped(flow: Flow, container: Value, function: Value, node: Node) -> Values:
+def _mapped(flow: Flow, container: Value, function: Value, node: Node, frame: Frame | None) -> Values:
     if type(function) is Pending and _is_quoting(last_name(function.node)):
         return (Many(QUOTED),)
     element = OneOf(sequences.elements(flow, container, node))
     results: list[Value] = []
     for each in flow.force(function):
-        if type(each) is Closure:
-            results += flow.returned(each.node, Frame(each.node, Arguments([element]), each.frame, depth=99))
+        if type(each) is Closure and not (frame and each.node in frame.stack):
+            results += flow.returned(each.node, Frame(each, Arguments([element]), frame))
         else:
             is_text = type(each) is External and flow.language.functions.get(each.path) == "same"
             results.append(element if is_text else Unknown(node))

@@ -63,7 +63,12 @@ def _stretches(flow: Flow, spread: Value) -> tuple[Values, ...]:
             )
         else:
             lists.append(() if is_nothing(value) else (Splat(value),))
-    return tuple(lists)
+    # Lists that are built up in branches and loops come out alike many times over.
+    alike = {
+        tuple(unedited(each.value) if type(each) is Splat else each for each in items): items
+        for items in lists
+    }
+    return tuple(alike.values())
 
 
 def is_list(flow: Flow, value: Value) -> bool:

@@ -23,10 +23,11 @@ Values = tuple[Value, ...]
 class Frame:
     """One call of a function, so that its result depends on that call's arguments alone."""
 
-    __slots__ = ("arguments", "depth", "function", "outer")
+    __slots__ = ("arguments", "function", "outer", "stack")
 
-    def __init__(self, function: Node, arguments: Arguments, outer: Frame | None, depth: int) -> None:
-        self.function, self.arguments, self.outer, self.depth = function, arguments, outer, depth
+    def __init__(self, function: Closure, arguments: Arguments, caller: Frame | None) -> None:
+        self.function, self.outer, self.arguments = function.node, function.frame, arguments
+        self.stack: tuple[Node, ...] = (*(caller.stack if caller else ()), function.node)
 
 
 class Pending(Value):
@@ -183,12 +184,14 @@ def distinct(values: Iterable[Value]) -> Values:
 
 
 def condensed(values: Iterable[Value]) -> Values:
-    """`distinct`, with one unknown for many, and one result of results. Chains of calls multiply them."""
+    """`distinct`, with one for many that differ in nothing that matters, or they would multiply."""
     kept: dict[object, Value] = {}
     for value in values:
         key: object = value
         if type(value) is Unknown:
             key = value.node, value.is_moot
+        elif type(value) is Edited and type(value.base) is Edited and type(value.base.base) is Edited:
+            key = unedited(value), value.use, value.since  # each further hand would multiply the histories
         elif type(value) is External:
             key = value.path if value.path.count("()") < 2 else value.path[:1], value.call
         kept.setdefault(key, value)

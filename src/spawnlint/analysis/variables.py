@@ -28,6 +28,7 @@ from spawnlint.analysis.values import (
     Unknown,
     Value,
     Values,
+    condensed,
     distinct,
     is_falsy,
     is_moot,
@@ -72,7 +73,7 @@ def read(flow: Flow, place: Place, use: Node, frame: Frame | None) -> Values:
         if given == (ABSENT,) and len(place.writes) == 1 and _has_no_value(write):
             given = (Unknown(write),)  # `declare const`, or a field that is set from outside
         values += with_edits(flow, given, place, write, use, frame)
-    return distinct(values) if values or place.writes_before(use) else (Unknown(use),)
+    return condensed(values) if values or place.writes_before(use) else (Unknown(use),)
 
 
 def _has_no_value(write: Node) -> bool:
