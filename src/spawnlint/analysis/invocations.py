@@ -53,6 +53,8 @@ def resolve(flow: Flow, call: Node, frame: Frame | None) -> tuple[Invocation, ..
         return ()
     callee, arguments = form.callee, pending_arguments(form, frame)
     found: list[Invocation] = []
+    if flow.language.compiler_helper(last_name(callee)):
+        return ()  # `analysis.library` knows what it does, and a bundle defines it far away
     if isinstance(callee.form, forms.Member):
         receiver, given = Pending(callee.form.target, frame), arguments.positional
         match flow.language.methods.get(last_name(callee)):

@@ -6,11 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from stringzilla import contains
-
 from spawnlint.analysis.reach import member_uses
 from spawnlint.analysis.texts import constants
 from spawnlint.analysis.values import Pending
+from spawnlint.prefilter.javascript import may_guard_kill
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import can_follow, conditions_of
 from spawnlint.syntax.targets import call_of, last_name
@@ -27,13 +26,10 @@ class KillGuard:
 
 
 def kill_guards(flow: Flow) -> list[KillGuard]:
-    tree = flow.tree
-    if flow.language.name != "javascript" or not contains(tree.code, b".killed"):
-        return []
-    if flow.shortcuts and not (contains(tree.code, b"KILL") or tree.has("9")):
+    if flow.language.name != "javascript" or (flow.shortcuts and not may_guard_kill(flow.tree.code)):
         return []
     kills: dict[object, list[Node]] = defaultdict(list)
-    forced: list[tuple[object, Node]] = []
+    signalled: list[tuple[object, Node, Node]] = []
     for access in member_uses(flow, "kill"):
         call = call_of(access)
         if not call or not isinstance(access.form, forms.Member) or not isinstance(call.form, forms.Call):
@@ -43,15 +39,16 @@ def kill_guards(flow: Flow) -> list[KillGuard]:
             kills[_identity(flow, child)].append(child)
         elif arguments and (owner := _owner_of_pid(arguments[0])):
             child, arguments = owner, arguments[1:]
-        if arguments and _is_forced(flow, arguments[0]):
-            forced.append((_identity(flow, child), call))
+        if arguments:
+            signalled.append((_identity(flow, child), call, arguments[0]))
     return [
         KillGuard(
             _whole_test(test).span,
             next((each.parent.span for each in kills[child] if _comes_first(flow, each, test)), None),
         )
-        for child, call in forced
+        for child, call, signal in signalled
         for test in _not_killed_tests(flow, call, child)
+        if _is_forced(flow, signal)
     ]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from stringzilla import contains
@@ -12,7 +13,6 @@ _NAMES = {
     b"child_process": (b'child_process"', b"child_process'", b"child_process`"),
     b"spawn": (b"spawnSync", b"cross-spawn", b"spawnWithInputFile"),
     b"exec": (b"execSync", b"execFileSync", b'execa"', b"execa'", b"execa`"),
-    b".killed": (b"KILL", b"9"),
 }
 
 
@@ -23,7 +23,14 @@ def may_spawn(data: bytes) -> bool:
             for name in names:
                 if contains(data, name):
                     return True
-    return False
+    return may_guard_kill(data)
+
+
+def may_guard_kill(data: bytes) -> bool:
+    """A kill with a signal, soon after a `.killed`."""
+    return bool(
+        contains(data, b".killed") and re.search(rb"(?s)\.killed\b.{0,2000}?\bkill(?:\?\.)?\(\s*[^\s)]", data)
+    )
 
 
 def mentions(code: bytes, module: str) -> Iterator[int]:

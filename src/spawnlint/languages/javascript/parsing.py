@@ -10,14 +10,11 @@ from tree_sitter import Language, Parser
 
 _STATEMENT_START = re.compile(rb"\n(?=(?:function|class|const|let|var|export|async function|interface) )")
 _STRING = rb"""'(?:[^'\\\n]++|\\.)*+'|"(?:[^"\\\n]++|\\.)*+\""""
-_FLAT_TEMPLATE = rb"`(?:[^`\\$]++|\\.|\$(?!\{)|\$\{[^`{}]*+\})*+`"
-_TEMPLATE = rb"`(?:[^`\\$]++|\\.|\$(?!\{)|\$\{(?:[^`{}]++|\{[^`{}]*+\}|%s)*+\})*+`" % _FLAT_TEMPLATE
-_AFTER_SLASH = (
+_AFTER_SLASH = (  # a comment, or a regular expression where a division cannot be
     rb"/[^\n]*+|\*(?:[^*]++|\*(?!/))*+\*/"
-    rb"|(?:(?<=[(\[!,=:]/)|(?<=[=,:&|?>\n ] /)|(?<=return /))"
-    rb"(?:[^/\\\[\n*]|\\.|\[(?:[^\]\\\n]++|\\.)*+\]|(?<!/)\*)++/"
+    rb"|(?:(?<=[(\[!,=:]/)|(?<=[=,:&|?>\n ] /)|(?<=return /))(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]++|\\.)*+\])++/"
 )
-_NOT_CODE = rb"(?s)/(?:%s)|%s|%s" % (_AFTER_SLASH, _STRING, _TEMPLATE)
+_LONG_STRETCH = 200_000  # bytes without a cut, after which a pattern that is slower to compile gets its turn
 _NOT_PUNCTUATION = bytes(set(range(256)) - set(b"(){}[]'\"`"))
 
 _UNINDENTED_STATEMENT = (
@@ -56,13 +53,23 @@ def member_starts(code: bytes, start: int, end: int) -> list[int]:
 
 
 @cache
-def _not_code() -> re.Pattern[bytes]:
-    return re.compile(_NOT_CODE)
+def _not_code(levels: int) -> re.Pattern[bytes]:
+    """Comments, strings, regular expressions, and templates that nest up to `levels` deep."""
+    tokens = atoms = rb"/(?:%s)|%s" % (_AFTER_SLASH, _STRING)
+    for _ in range(levels):
+        code = (
+            rb"""[^`{}'"/]++|%s|/""" % tokens
+            if levels > 1
+            else rb"[^`{}]++|`[^`{}]*+(?:\{[^`{}]*+\}[^`{}]*+)*+`"
+        )
+        substitution = rb"\$\{(?:%s|\{(?:%s|\{[^`{}]*+\})*+\})*+\}" % (code, code)
+        tokens = rb"%s|`(?:[^`\\$]++|\\.|\$(?!\{)|%s)*+`" % (atoms, substitution)
+    return re.compile(tokens, re.DOTALL)
 
 
 def is_whole(code: bytes, start: int, end: int) -> bool:
     # Whatever this rough reading gets wrong leaves a quote or a bracket over, and then nothing is cut.
-    bare = _not_code().sub(b"", code[start:end])
+    bare = _not_code(1 if end - start < _LONG_STRETCH else 3).sub(b"", code[start:end])
     marks = bare.translate(None, _NOT_PUNCTUATION)
     opened = marks.count(b"{") + marks.count(b"(") + marks.count(b"[")
     is_balanced = 2 * opened == len(marks) and not marks.translate(None, b"(){}[]")
