@@ -1,4 +1,7 @@
-"""Running batches of work in other processes, and surviving the death of one."""
+"""Running batches of work in other processes, and surviving the death of one.
+
+`concurrent.futures` cannot tell which job killed a worker, and leaves workers behind a killed parent.
+"""
 
 from __future__ import annotations
 
@@ -6,20 +9,21 @@ import gc
 import multiprocessing
 import os
 import signal
-import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-from itertools import chain
-from typing import TypeVar
+from contextlib import suppress
+from multiprocessing.connection import wait
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from spawnlint.signals import uninterrupted
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+    from multiprocessing.process import BaseProcess
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 _MOST_WORKERS = 16
-_QUEUED_PER_WORKER = 20  # bounds memory on any size of tree
 
 
 def run_batches(
@@ -31,60 +35,71 @@ def run_batches(
     on_crash: Callable[[Job], list[Result]],
 ) -> list[Result]:
     results: list[Result] = []
-    os.environ["PYTHONSAFEPATH"] = "1"  # or a spawned worker would import from the folder being checked
-
-    def run(batches: Iterator[list[Job]], workers: int) -> list[list[Job]]:
-        """Returns the batches that were under way when a worker died, leaving later ones in `batches`."""
-        queued: deque[tuple[list[Job], Future[list[Result]]]] = deque()
-
-        def collect() -> None:
-            results.extend(queued[0][1].result())
-            on_progress(len(queued.popleft()[0]))
-
-        pool = ProcessPoolExecutor(workers, multiprocessing.get_context(start_method), _start_worker)
-        try:
-            for batch in batches:
-                queued.append((batch, Future()))
-                # Ctrl-C while a worker starts would be lost in a fork hook, or print its traceback.
-                with uninterrupted("SIGINT"):
-                    queued[-1] = batch, pool.submit(work, batch)
-                if len(queued) > _QUEUED_PER_WORKER * workers:
-                    collect()
-            while queued:
-                collect()
-        except BrokenProcessPool:
-            pass
-        except BaseException:
-            for worker in multiprocessing.active_children():
-                worker.kill()
-            raise
-        finally:
-            pool.shutdown(cancel_futures=True)
-        while (
-            queued and queued[0][1].done() and not queued[0][1].cancelled() and not queued[0][1].exception()
-        ):
-            collect()
-        return [batch for batch, _ in queued]
-
-    while lost := run(batches, min(cores, _MOST_WORKERS)):
-        # A single worker takes them in order, so the first that it leaves undone is the cause.
-        singles = iter([[job] for job in chain.from_iterable(lost)])
-        while undone := run(singles, 1):
-            results += on_crash(undone[0][0])
-            on_progress(1)
-            singles = iter([*undone[1:], *singles])
-    return results
+    workers = _Workers(work, start_method)
+    ready = deque[list[Job]]()  # taken from `batches` ahead of need, or to be tried again
+    busy: dict[Connection, list[Job]] = {}
+    idle: list[Connection] = []
+    try:
+        while True:
+            if not ready and (batch := next(batches, None)):
+                ready.append(batch)
+            if ready and len(busy) < min(cores, _MOST_WORKERS):
+                worker = idle.pop() if idle else workers.start()
+                busy[worker] = ready.popleft()
+                with suppress(OSError):  # if it has died, reading says so
+                    worker.send(busy[worker])
+                continue
+            if not busy:
+                return results
+            answered = wait(list(busy))
+            for worker in [each for each in busy if each in answered]:
+                batch = busy.pop(worker)
+                try:
+                    results += worker.recv()
+                    idle.append(worker)
+                except (EOFError, OSError):
+                    if len(batch) > 1:
+                        ready.extend([job] for job in batch)
+                        continue
+                    results += on_crash(batch[0])
+                on_progress(len(batch))
+    finally:
+        workers.stop()
 
 
-def _start_worker() -> None:
+class _Workers:
+    def __init__(self, work: Callable[[Any], Any], start_method: str) -> None:
+        self._work, self._start_method = work, start_method
+        self._processes: dict[Connection, BaseProcess] = {}
+        os.environ["PYTHONSAFEPATH"] = "1"  # or a spawned worker would import from the folder being checked
+
+    def start(self) -> Connection:
+        context: Any = multiprocessing.get_context(self._start_method)
+        ours, theirs = context.Pipe()
+        inherited = [ours, *self._processes] if self._start_method == "fork" else []
+        process = context.Process(target=_serve, args=(self._work, theirs, inherited))
+        # Ctrl-C while a worker starts would be lost in a fork hook, or print its traceback.
+        with uninterrupted("SIGINT"):
+            process.start()
+            self._processes[ours] = process
+        theirs.close()
+        connection: Connection = ours
+        return connection
+
+    def stop(self) -> None:
+        for process in self._processes.values():
+            process.kill()  # it holds nothing but memory
+        for connection, process in self._processes.items():
+            process.join()
+            connection.close()
+
+
+def _serve(work: Callable[[Any], Any], parent: Connection, inherited: list[Connection]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     gc.disable()
     gc.freeze()  # a collection would copy every page that is shared with the parent
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    """A pool's workers would wait for ever for a parent that was killed."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    for connection in inherited:
+        connection.close()  # so that the pipe ends when the parent does
+    with suppress(EOFError, OSError):
+        while True:
+            parent.send(work(parent.recv()))
