@@ -145,10 +145,27 @@ HEAVY = {
         lambda: PY + "a0 = [x]\n" + lines("a{m} = [*a{n}, *a{n}]\n", 30) + "subprocess.run(a30, shell=True)",
         ["SPW402"],
     ),
+    "recursive-list.py": (
+        lambda: (
+            PY
+            + "def words(node):\n"
+            + lines(
+                "    if node.kind == {n}:\n        out = words(node.a)\n        out.extend(words(node.b))\n        out.append(node.c)\n        return out + words(node.d)\n",
+                12,
+            )
+            + "    return [node.name, node.value]\nsubprocess.run(words(tree), shell=True)"
+        ),
+        ["SPW402"],
+    ),
     "aliases.js": (
         lambda: JS + "const a0 = execSync;" + lines("const a{m} = a{n};", 1000) + 'a1000("a", { input });',
         ["SPW101"],
     ),
+    "one-key.js": (
+        lambda: JS + "const o = {};" + 'if (a) o.input = x; execSync("a", o);' * 1500,
+        ["SPW101"] * 1500,
+    ),
+    "tags.vue": (lambda: "<script " * 50_000 + f"<script>{JS}{CALL}</script>", ["SPW101"]),
     "one-line.js": (lambda: JS + CALL[:-1] * 3000, ["SPW101"] * 3000),
 }
 

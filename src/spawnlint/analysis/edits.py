@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from spawnlint.analysis.places import Place
 
 EVERY_KEY = Value()
+_MOST_EDITS = 32  # of one key, none of them certain: older ones add nothing but quadratic time
 _OPTIONS = frozenset(
     {"input", "stdio", "stdin", "stdout", "stderr", "shell", "timeout"}
 )  # worth a wider look
@@ -87,7 +88,9 @@ def _timeline(flow: Flow, place: Place, frame: Frame | None, key: str | None) ->
         return any(field.key == key or not isinstance(field.key, str) for field in edit.fields)
 
     relevant = filter(is_relevant, flow.ask(edits_of, place, frame, 2 if key in _OPTIONS else 0))
-    return (Timeline(flow, place.home, [(_effective_site(edit, key), edit) for edit in relevant]),)
+    return (
+        Timeline(flow, place.home, [(_effective_site(edit, key), edit) for edit in relevant], _MOST_EDITS),
+    )
 
 
 def _effective_site(edit: Edit, key: str | None) -> Node:

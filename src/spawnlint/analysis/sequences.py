@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from spawnlint.analysis import edits
@@ -18,6 +18,7 @@ from spawnlint.analysis.values import (
     Unknown,
     Value,
     Values,
+    condensed,
     is_moot,
     is_nothing,
     unedited,
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from spawnlint.syntax.forms import Node
 
 _MOST_COMBINATIONS = 64
-_LONGEST = 200
+_LONGEST, _KEPT = 200, 20  # of a longer list, only the first items keep their places
 
 
 def expand(flow: Flow, items: Sequence[Value]) -> list[Values]:
@@ -37,33 +38,40 @@ def expand(flow: Flow, items: Sequence[Value]) -> list[Values]:
     lists: list[Values] = [()]
     for item in items:
         stretches = flow.ask(_stretches, item.value) or ((item,),) if type(item) is Splat else ((item,),)
-        is_too_much = (
-            len(lists) > 1 and len(stretches) > 1 and len(lists) * len(stretches) > _MOST_COMBINATIONS
-        )
-        if is_too_much or len(lists[0]) > _LONGEST:
-            lists = [(*start, Splat(Unknown(None))) for start in lists]
-            if not is_too_much:
-                break
-        else:
-            lists = [start + stretch for start in lists for stretch in stretches]
+        if len(lists) > 1 and len(stretches) > 1 and len(lists) * len(stretches) > _MOST_COMBINATIONS:
+            stretches = (_summary(stretches),)
+        lists = [start + stretch for start in lists for stretch in stretches]
+        if len(lists) > 1 or type(item) is Splat:
+            flow.spend(sum(map(len, lists)) // 50)
+            lists = [
+                each if len(each) <= _LONGEST else each[:_KEPT] + _summary([each[_KEPT:]]) for each in lists
+            ]
     return lists
 
 
+def _summary(lists: Iterable[Values]) -> Values:
+    """One stretch of unknown length with the elements of them all."""
+    elements = (item((each,), 0, None) for items in lists for each in items)
+    flat = (inner for each in elements for inner in (each.values if type(each) is OneOf else (each,)))
+    return (Splat(Many(OneOf(condensed(flat)))),)
+
+
 def _stretches(flow: Flow, spread: Value) -> tuple[Values, ...]:
-    lists: list[Values] = []
+    written: list[Values] = []  # such as the arguments of each caller
+    built: list[Values] = []  # these multiply in branches and loops
     for value in flow.force(spread):
         if type(value) is Items:
-            lists += expand(flow, value.items)
+            lists = expand(flow, value.items)
+            (written if len(lists) == 1 or len(value.items) == 1 else built).extend(lists)
         elif type(value) is Text and is_list(flow, value):
-            lists += expand(flow, [Splat(part) for part in value.parts])
+            built += expand(flow, [Splat(part) for part in value.parts])
         elif type(value) is Edited:
             added = edits.timeline(flow, value, None).latest(value.use, lambda _: False, value.since)[0]
-            lists += expand(
-                flow, [Splat(value.base), *(item for edit in reversed(added) for item in edit.items)]
-            )
+            items = [Splat(value.base), *(each for edit in reversed(added) for each in edit.items)]
+            (built if added else written).extend(expand(flow, items))
         else:
-            lists.append(() if is_nothing(value) else (Splat(value),))
-    # Lists that are built up in branches and loops come out alike many times over.
+            written.append(() if is_nothing(value) else (Splat(value),))
+    lists = [*written, *(built if len(built) <= _MOST_COMBINATIONS else [_summary(built)])]
     alike = {
         tuple(unedited(each.value) if type(each) is Splat else each for each in items): items
         for items in lists
@@ -86,7 +94,7 @@ def _lists_in(flow: Flow, value: Value) -> Values:
     return (value,) if type(value) in (Items, Many) else ()
 
 
-def item(items: Values, index: int, use: Node) -> Value:
+def item(items: Values, index: int, use: Node | None) -> Value:
     for each in items[: index + 1] if index >= 0 else items:
         if type(each) is Splat:
             return each.value.element if type(each.value) is Many else Unknown(use, is_moot(each.value))

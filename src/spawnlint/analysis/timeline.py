@@ -18,8 +18,11 @@ Event = TypeVar("Event")
 
 
 class Timeline(Generic[Event]):
-    def __init__(self, flow: Flow, home: Node | None, events: list[tuple[Node, Event]]) -> None:
-        self._flow, self._home = flow, home
+    def __init__(
+        self, flow: Flow, home: Node | None, events: list[tuple[Node, Event]], most: int = 0
+    ) -> None:
+        """With `most`, only so many events before a use are looked at."""
+        self._flow, self._home, self._most = flow, home, most or len(events)
         self._by_owner: dict[Node, list[tuple[Node, Event]]] = defaultdict(list)
         for site, event in sorted(events, key=_end):
             self._by_owner[site.owner].append((site, event))
@@ -58,9 +61,10 @@ class Timeline(Generic[Event]):
         sited = self._by_owner.get(owner, [])
         floor = since if since and since.owner is owner and since.end <= use.end else None
         count = len(sited) if use is owner else bisect_right(sited, use.start, key=_end)
-        events, is_settled, index = [], False, count
+        events: list[Event] = []
+        is_settled, index = False, count
         covered: set[Node] = set()
-        while index and not is_settled:
+        while index and not is_settled and len(events) < self._most:
             index -= 1
             site, event = sited[index]
             if floor and site.end <= floor.end:

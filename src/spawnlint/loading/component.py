@@ -8,7 +8,7 @@ from spawnlint.source import blank
 
 _SCRIPT = (
     rb"(?is)<!--.*?(?:-->|\Z)"
-    rb"""|<script(?P<attributes>(?:\s(?:"[^"]*"|'[^']*'|[^'">])*+)?)(?<!/)>"""
+    rb"""|<script(?P<attributes>(?:\s(?:"[^"]*"|'[^']*'|[^'"<>])*+)?)(?<!/)>"""
     rb"(?P<code>.*?)(?:</script\s*>|\Z)"
 )
 _FRONT_MATTER = rb"(?s)\s*---(?P<code>.*?[\r\n])---"
