@@ -19,6 +19,7 @@ from spawnlint.analysis.values import (
     Value,
     Values,
     condensed,
+    distinct,
     is_moot,
     is_nothing,
     unedited,
@@ -51,7 +52,8 @@ def expand(flow: Flow, items: Sequence[Value]) -> list[Values]:
 
 def _summary(lists: Iterable[Values]) -> Values:
     """One stretch of unknown length with the elements of them all."""
-    elements = (item((each,), 0, None) for items in lists for each in items)
+    items = distinct(each for items in lists for each in items)
+    elements = distinct(item((each,), 0, None) for each in items)
     flat = (inner for each in elements for inner in (each.values if type(each) is OneOf else (each,)))
     return (Splat(Many(OneOf(condensed(flat)))),)
 
