@@ -86,6 +86,8 @@ TELLING_NAMES = {
     "javascript": {name: f"child_process.{name}" for name in ("spawnSync", "execFileSync", "execSync")},
 }
 
+JAVASCRIPT_HELPER_EXTENSIONS = (".mjs", ".cjs", ".js", ".ts", ".mts", ".cts")
+
 # The helper's wrapper, and its ready-made function with the API that it wraps.
 HELPER_WRAPPERS = {"python": "with_input_file", "javascript": "withInputFile"}
 HELPER_READY_MADE = {

@@ -40,9 +40,7 @@ def check(
         problems = _problems(Tree(source, language, whole=not settings.shortcuts), settings, honours_noqa)
     except BadCut:
         problems = _problems(Tree(source, language, whole=True), settings, honours_noqa)
-    for _, problem in () if with_fixes else problems:
-        problem.wrap = problem.rewrite = None
-    return [finding_for(source, rule, problem, settings) for rule, problem in problems]
+    return [finding_for(source, rule, problem, settings, with_fix=with_fixes) for rule, problem in problems]
 
 
 def _problems(tree: Tree, settings: Settings, honours_noqa: bool) -> list[tuple[Rule, Problem]]:

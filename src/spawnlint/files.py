@@ -6,7 +6,7 @@ import os
 from typing import TYPE_CHECKING
 
 from spawnlint.loading.decode import Undecodable, is_wide, load
-from spawnlint.loading.kinds import KINDS, kind_of
+from spawnlint.loading.kinds import HEAD_SIZE, KINDS, kind_of
 from spawnlint.prefilter import may_hold_finding
 
 if TYPE_CHECKING:
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
 LARGEST_FILE = 32 << 20
 _DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")  # types alone, with no code to run
-_HEAD = 256  # enough for a `#!` line
 _FIRST_READ = 1 << 16
 _FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
@@ -28,10 +27,10 @@ def check_file(path: str, settings: Settings) -> list[Finding]:
         # Nearly all the time of a run goes here, and `open()` costs half as much again as these calls.
         descriptor = os.open(path, _FLAGS)
         try:
-            raw = os.read(descriptor, _FIRST_READ if kind else _HEAD)
+            raw = os.read(descriptor, _FIRST_READ if kind else HEAD_SIZE)
             if not kind and not (kind := kind_of(path, raw)):
                 return []
-            if len(raw) in (_FIRST_READ, _HEAD):
+            if len(raw) in (_FIRST_READ, HEAD_SIZE):
                 os.lseek(descriptor, 0, os.SEEK_SET)
                 with open(descriptor, "rb", closefd=False) as file:
                     raw = file.read(min(os.fstat(descriptor).st_size, LARGEST_FILE + 1))

@@ -17,14 +17,16 @@ _FINGERPRINTED_BYTES = 1000  # once the layout is gone
 _LAYOUT = b" \t\r\n,;'\"`\\()"  # what formatters add, remove and swap
 
 
-def finding_for(source: Source, rule: Rule, problem: Problem, settings: Settings) -> Finding:
+def finding_for(
+    source: Source, rule: Rule, problem: Problem, settings: Settings, *, with_fix: bool = True
+) -> Finding:
     labels = [source.label(problem.mark)]
     note_span, note = problem.note
     if note_span and source.line_of(note_span[0]) != source.line_of(problem.span[0]):
         labels.append(source.label(note_span, note))
     start, end = problem.span
     code = source.data[start : min(end, start + 10 * _FINGERPRINTED_BYTES)].translate(None, _LAYOUT)
-    fix = _fix_for(source, problem, settings)
+    fix = _fix_for(source, problem, settings) if with_fix else None
     return Finding(
         source.path,
         source.locate(problem.span),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from spawnlint.analysis import library, members, sequences, variables
 from spawnlint.analysis.places import class_around
-from spawnlint.analysis.texts import constants, formatted
+from spawnlint.analysis.texts import constant_strings, formatted
 from spawnlint.analysis.values import (
     ABSENT,
     FALSE,
@@ -41,7 +41,7 @@ from spawnlint.analysis.values import (
 from spawnlint.syntax import forms
 from spawnlint.syntax.doubts import doubt_inside
 from spawnlint.syntax.forms import Node
-from spawnlint.syntax.targets import binder_of, call_of
+from spawnlint.syntax.targets import binder_of, call_of, is_augmented
 
 if TYPE_CHECKING:
     from spawnlint.analysis.flow import Flow
@@ -51,14 +51,10 @@ _DEEPEST_CALL = 4  # past this, a function's result is worked out for all its ca
 
 def evaluate(flow: Flow, node: Node, frame: Frame | None) -> Values:
     form = node.form
-    if type(form) in _CAN_BE_TARGETS and binder_of(node) and not _is_read_first(node):
+    if type(form) in _CAN_BE_TARGETS and binder_of(node) and not is_augmented(node):
         return flow.assigned(node, frame)
     handler = _HANDLERS.get(type(form))
     return handler(flow, node, form, frame) if handler else (Unknown(node),)
-
-
-def _is_read_first(target: Node) -> bool:
-    return isinstance(form := target.parent.form, forms.Assign) and form.operator not in ("", "with", "as")
 
 
 def _this(flow: Flow, node: Node, form: forms.This, frame: Frame | None) -> Values:
@@ -86,7 +82,7 @@ def _member(flow: Flow, node: Node, form: forms.Member, frame: Frame | None) -> 
         return (
             (Many(OneOf(sequences.elements(flow, OneOf(containers), node))),) if is_list else (Unknown(node),)
         )
-    values = members.member(flow, containers, pending_key(form.key, frame), node, frame)
+    values = members.member(flow, containers, pending_key(form.key, frame), node)
     is_nested_place = (
         isinstance(form.target.form, forms.Name) and isinstance(form.key, str) and not call_of(node)
     )
@@ -193,7 +189,7 @@ def _percent(flow: Flow, node: Node, template: Pending, arguments: Pending) -> V
             )
         )
 
-    templates = [text for text in constants(flow, template) or () if isinstance(text, str)]
+    templates = constant_strings(flow, template)
     return tuple(formatted(text, "%", argument) for text in templates) or (Unknown(node),)
 
 

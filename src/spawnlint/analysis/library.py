@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from spawnlint.analysis import members, sequences
 from spawnlint.analysis.edits import fields_given
 from spawnlint.analysis.places import class_around
-from spawnlint.analysis.texts import constants, formatted
+from spawnlint.analysis.texts import constant_strings, constants, formatted
 from spawnlint.analysis.values import (
     ABSENT,
     NUMBER,
@@ -115,7 +115,7 @@ def _function(flow: Flow, behaviour: str, node: Node, call: forms.Call, frame: F
         case "spread-arrays", [first, second, *_]:
             return (Items(node, [Splat(first), Splat(second)]),)
         case "member", [container, key, *default]:
-            return _member_or(flow, container, key, default, node, frame)
+            return _member_or(flow, container, key, default, node)
         case "partial", [target, *given]:
             return (Partial(target, Arguments(given, arguments.keywords)),)
         case "promisify", [target]:
@@ -141,7 +141,7 @@ def _always(behaviour: str, node: Node) -> Values | None:
 
 
 def _imported(flow: Flow, call: forms.Call, specifier: Value) -> Values:
-    names = [name for name in constants(flow, specifier) or () if isinstance(name, str)]
+    names = constant_strings(flow, specifier)
     if last_name(call.callee) == "__import__" and len(call.arguments) + len(call.keywords) == 1:
         names = [name.partition(".")[0] for name in names]
     return tuple(External(flow.language.module_path(name)) for name in names) or (External(UNKNOWN_MODULE),)
@@ -157,7 +157,7 @@ def _method(
         case "filter", [Pending(node=test), *_]:
             return (Unknown(node),) if flow.tree.find("input", test) else flow.force(receiver)
         case "get" | "pop" | "setdefault", [key, *default]:
-            return _member_or(flow, receiver, key, default or [Constant(None)], node, frame)
+            return _member_or(flow, receiver, key, default or [Constant(None)], node)
         case "bind", [_, *given]:
             return (Partial(receiver, Arguments(given)),)
         case "map", [function, *_]:
@@ -169,10 +169,9 @@ def _method(
         case "join-receiver", separators:
             return _joined(flow, receiver, separators[0] if separators else Constant(","))
         case "replace", [_, replacement, *_]:
-            is_inert = bool(constants(flow, replacement)) or flow.force(replacement) == (QUOTED,)
-            is_escaping = any(
-                "\\" in str(text) or "'" in str(text) for text in constants(flow, replacement) or ()
-            )
+            texts = constants(flow, replacement) or ()
+            is_inert = bool(texts) or flow.force(replacement) == (QUOTED,)
+            is_escaping = any("\\" in str(text) or "'" in str(text) for text in texts)
             return (QUOTED,) if is_escaping else (Text([receiver] if is_inert else [receiver, replacement]),)
         case "format", _:
             return _formatted(flow, receiver, "{", arguments, node)
@@ -182,10 +181,8 @@ def _method(
     return _always(behaviour, node)
 
 
-def _member_or(
-    flow: Flow, container: Value, key: Value, default: list[Value], node: Node, frame: Frame | None
-) -> Values:
-    values = members.member(flow, flow.force(container), key, node, frame)
+def _member_or(flow: Flow, container: Value, key: Value, default: list[Value], node: Node) -> Values:
+    values = members.member(flow, flow.force(container), key, node)
     may_be_missing = any(value is ABSENT or type(unedited(value)) is Unknown for value in values)
     if default and may_be_missing:
         return distinct((*(value for value in values if value is not ABSENT), *flow.force(default[0])))
@@ -244,5 +241,5 @@ def _formatted(flow: Flow, template: Value, style: str, arguments: Arguments, no
             )
         return OneOf(tuple(found.value for found in flow.lookup(Record(node, arguments.keywords), which)))
 
-    texts = [text for text in constants(flow, template) or () if isinstance(text, str)]
+    texts = constant_strings(flow, template)
     return tuple(formatted(text, style, argument) for text in texts) or None

@@ -16,7 +16,6 @@ from spawnlint.analysis.values import (
     Edited,
     External,
     Field,
-    Frame,
     Instance,
     Items,
     Many,
@@ -127,7 +126,7 @@ def _pairs(flow: Flow, container: Items, items: Sequence[Value]) -> Iterator[Fie
                 yield Field(None, Unknown(container.node))
 
 
-def member(flow: Flow, containers: Values, key: str | Value, use: Node, frame: Frame | None) -> Values:
+def member(flow: Flow, containers: Values, key: str | Value, use: Node) -> Values:
     keys = (key,) if isinstance(key, str) else constants(flow, key)
     if keys is None:
         return condensed(value for container in containers for value in _any_member(flow, container, use))
@@ -135,7 +134,7 @@ def member(flow: Flow, containers: Values, key: str | Value, use: Node, frame: F
     for name in keys:
         could_be_node = name in flow.names.telling and _could_be_node(containers)
         for container in containers:
-            held = _member(flow, container, name, use, frame)
+            held = _member(flow, container, name, use)
             values += held
             if name in flow.names.telling and type(unedited(container)) is Record:
                 could_be_node = could_be_node or any(is_injected(each) and not is_moot(each) for each in held)
@@ -160,7 +159,7 @@ def _could_be_node(containers: Values) -> bool:
     return any(is_injected(value) and not (is_moot(value) and is_shown_otherwise) for value in containers)
 
 
-def _member(flow: Flow, container: Value, key: object, use: Node, frame: Frame | None) -> Values:
+def _member(flow: Flow, container: Value, key: object, use: Node) -> Values:
     base = unedited(container)
     if type(base) in (Items, Many) and isinstance(key, int):
         lists = sequences.expand(flow, [Splat(container)])

@@ -12,7 +12,7 @@ from spawnlint.analysis.values import Instance
 from spawnlint.syntax import forms
 from spawnlint.syntax.doubts import doubt_token
 from spawnlint.syntax.forms import Node
-from spawnlint.syntax.targets import access_at, binder_of, last_name, member_of
+from spawnlint.syntax.targets import access_at, binder_of, is_augmented, last_name, member_of
 from spawnlint.syntax.words import may_matter
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Place:
     @cached_property
     def reads(self) -> list[Node]:
         writes = set(self.writes)
-        return [node for node in self._mentions() if node not in writes or _is_augmented(node)]
+        return [node for node in self._mentions() if node not in writes or is_augmented(node)]
 
     @cached_property
     def _timeline(self) -> Timeline[Node]:
@@ -69,10 +69,6 @@ def site_of(write: Node) -> Node:
         is_definition and binder.type.endswith("definition")
     )
     return binder if takes_effect_at_end else write
-
-
-def _is_augmented(node: Node) -> bool:
-    return isinstance(form := node.parent.form, forms.Assign) and form.operator not in ("", "with", "as")
 
 
 class Places:

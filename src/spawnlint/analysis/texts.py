@@ -33,6 +33,10 @@ def constants(flow: Flow, value: Value) -> tuple[object, ...] | None:
     return None
 
 
+def constant_strings(flow: Flow, value: Value) -> list[str]:
+    return [text for text in constants(flow, value) or () if isinstance(text, str)]
+
+
 def _fold(flow: Flow, value: Value) -> tuple[Value, ...]:
     if type(value) is not Text:
         return (value,)

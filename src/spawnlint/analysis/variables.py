@@ -68,12 +68,13 @@ def read(flow: Flow, place: Place, use: Node, frame: Frame | None) -> Values:
     values: list[Value] = []
     while frame and frame.function is not place.home:
         frame = frame.outer
-    for write in place.writes_before(use):
+    writes = place.writes_before(use)
+    for write in writes:
         given = flow.assigned(write, frame if write.owner is place.home else None)
         if given == (ABSENT,) and len(place.writes) == 1 and _has_no_value(write):
             given = (Unknown(write),)  # `declare const`, or a field that is set from outside
         values += with_edits(flow, given, place, write, use, frame)
-    return condensed(values) if values or place.writes_before(use) else (Unknown(use),)
+    return condensed(values) if writes else (Unknown(use),)
 
 
 def _has_no_value(write: Node) -> bool:
@@ -178,7 +179,7 @@ def _from_mapping(flow: Flow, target: Node, entries: list[forms.Entry], frame: F
     whole = flow.assigned(target.parent, frame)
     key = next((entry.key for entry in entries if entry.value is target), None)
     if key is not None:
-        return members.member(flow, whole, pending_key(key, frame), target, frame)
+        return members.member(flow, whole, pending_key(key, frame), target)
     taken = [Field(pending_key(entry.key, frame), None) for entry in entries if entry.key is not None]
     return (Record(target, [Field(None, OneOf(whole)), *taken]),)
 

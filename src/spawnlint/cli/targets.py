@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from spawnlint.cli.console import complain
 from spawnlint.files import unanalysed
-from spawnlint.loading.kinds import KINDS, kind_of
+from spawnlint.loading.kinds import HEAD_SIZE, KINDS, kind_of
 from spawnlint.project.git import changed_since
 from spawnlint.project.walk import Job, walk
 
@@ -57,7 +57,7 @@ class Targets:
 
     def _is_source(self, name: str) -> bool:
         with open(name, "rb", buffering=0) as file:
-            if kind_of(name, file.read(256)):
+            if kind_of(name, file.read(HEAD_SIZE)):
                 return True
         if not self._forces_exclude:  # pre-commit names every file that might be a script
             complain(

@@ -5,15 +5,16 @@ from __future__ import annotations
 import os
 import sys
 
+from spawnlint.apis import JAVASCRIPT_HELPER_EXTENSIONS
 from spawnlint.cli.console import write
 from spawnlint.fixing import disk
-from spawnlint.fixing.helper_files import JAVASCRIPT_EXTENSIONS, helper_text, is_helper_file
+from spawnlint.fixing.helper_files import helper_text, is_helper_file
 from spawnlint.fixing.javascript.placement import form_at, is_module
 from spawnlint.model import SpawnlintError
 from spawnlint.report import printable
 from spawnlint.rewriting.writing import write_atomically
 
-_EXTENSIONS = (".py", *JAVASCRIPT_EXTENSIONS)
+_EXTENSIONS = (".py", *JAVASCRIPT_HELPER_EXTENSIONS)
 
 
 def write_helper(file: str) -> int:

@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING
 from spawnlint.analysis.texts import constants
 from spawnlint.analysis.values import Closure, Pending
 from spawnlint.facts.event import Event
-from spawnlint.facts.uses import Use, callee_paths, promise_around
+from spawnlint.facts.uses import LISTENS, Use, callee_paths, promise_around
 
 if TYPE_CHECKING:
     from spawnlint.analysis.flow import Flow
     from spawnlint.syntax.forms import Node
 
-_LISTENS = ("on", "once", "addListener", "prependListener", "prependOnceListener")
 _AWAITS_EVENT = {"events.once", "events.EventEmitter.once"}
 
 
@@ -47,4 +46,4 @@ class Listener(Event):
 def is_listener(flow: Flow, use: Use) -> bool:
     if use.kind == "passed":
         return not use.member and bool(_AWAITS_EVENT & callee_paths(flow, use.site))
-    return use.kind == "called" and use.member.rpartition(".")[2] in _LISTENS
+    return use.kind == "called" and use.member.rpartition(".")[2] in LISTENS

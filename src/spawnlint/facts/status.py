@@ -89,9 +89,7 @@ def _caught_as(call: Node) -> Iterator[Node]:
 
 def _from_listeners(flow: Flow, child: Child) -> Iterator[StatusExit]:
     yield from _unchecked(flow, child.uses, "exitCode", "signalCode")
-    for listener in child.listeners:
-        if listener.name or listener.event not in ("exit", "close"):
-            continue
+    for listener in child.end_listeners:
         callback = listener.callback
         if not callback:  # `const [code, signal] = await once(child, "exit")`
             yield from _unchecked(flow, uses_of(flow, listener.site, crosses_calls=True), "0", "1")

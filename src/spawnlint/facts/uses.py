@@ -14,18 +14,8 @@ if TYPE_CHECKING:
     from spawnlint.syntax.forms import Node
 
 Kind = Literal["called", "passed", "tested", "iterated", "entered", "stored", "returned", "shown"]
-_RETURN_THEIR_RECEIVER = frozenset(
-    {
-        "on",
-        "once",
-        "addListener",
-        "prependListener",
-        "prependOnceListener",
-        "off",
-        "removeListener",
-        "setEncoding",
-    }
-)
+LISTENS = ("on", "once", "addListener", "prependListener", "prependOnceListener")
+_RETURN_THEIR_RECEIVER = frozenset({*LISTENS, "off", "removeListener", "setEncoding"})
 
 
 class Use:

@@ -13,7 +13,6 @@ from spawnlint.fixing.plan import HeldBack
 from spawnlint.fixing.snapshot import planned_files, remembered
 from spawnlint.model import NewFile
 
-JAVASCRIPT_EXTENSIONS = (".mjs", ".cjs", ".js", ".ts", ".mts", ".cts")
 _RUNTIME = os.path.join(os.path.dirname(os.path.dirname(__file__)), "runtime")
 _MOST_FOLDERS = 60  # the search runs on each keystroke
 _NOT_SOURCES = frozenset(

@@ -13,6 +13,7 @@ KINDS = {
     ".ipynb": "notebook",
     **dict.fromkeys((".vue", ".svelte", ".astro"), "component"),
 }
+HEAD_SIZE = 256  # enough for a `#!` line
 _INTERPRETER = (
     rb"(?:\xef\xbb\xbf)?#![^\r\n]*?[/ ]"
     rb"(?:(python|pypy)[\d.]*w?|(uv) run|(node)(?:js)?|(tsx|ts-node))(?![^\s])"

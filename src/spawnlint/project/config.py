@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from spawnlint.apis import APIS
+from spawnlint.apis import APIS, JAVASCRIPT_HELPER_EXTENSIONS
 from spawnlint.model import Settings, SpawnlintError
 from spawnlint.project.globs import Globs, from_setting
 from spawnlint.rules import DEFAULT_CODES
@@ -18,7 +18,7 @@ _PATHS = ("extend", "python-helper", "javascript-helper")
 _TABLES = ("per-file-ignores", "wrappers")
 _HELPER_EXTENSIONS = {
     "python-helper": (".py",),
-    "javascript-helper": (".mjs", ".cjs", ".js", ".ts", ".mts", ".cts"),
+    "javascript-helper": JAVASCRIPT_HELPER_EXTENSIONS,
 }
 
 

@@ -18,7 +18,7 @@ from spawnlint.loading.kinds import kind_of
 from spawnlint.report import relative
 from spawnlint.rewriting import diff
 from spawnlint.rewriting.remaining import relocated
-from spawnlint.rewriting.settling import settled
+from spawnlint.rewriting.settling import grouped_by_path, settled
 from spawnlint.rewriting.writing import write_atomically
 from spawnlint.signals import uninterrupted
 
@@ -115,9 +115,7 @@ def apply_fixes(
 
 def _by_file(findings: list[Finding]) -> list[dict[str, list[Finding]]]:
     """For each file, the findings under each name that it was reached by."""
-    by_path = defaultdict(list)
-    for finding in findings:
-        by_path[finding.path].append(finding)
+    by_path = grouped_by_path(findings)
     files: dict[Hashable, dict[str, list[Finding]]] = defaultdict(dict)
     for path in sorted(by_path):
         identity: Hashable = path

@@ -13,12 +13,17 @@ if TYPE_CHECKING:
     from spawnlint.model import Finding, Fix, Settings
 
 
-def settled(
-    findings: list[Finding], settings_for: Callable[[str], Settings], is_wanted: Callable[[Fix | None], bool]
-) -> list[Finding]:
+def grouped_by_path(findings: list[Finding]) -> dict[str, list[Finding]]:
     by_path = defaultdict(list)
     for finding in findings:
         by_path[finding.path].append(finding)
+    return by_path
+
+
+def settled(
+    findings: list[Finding], settings_for: Callable[[str], Settings], is_wanted: Callable[[Fix | None], bool]
+) -> list[Finding]:
+    by_path = grouped_by_path(findings)
     planned: dict[str, str] = {}
     while True:
         count, doubtful = len(planned), set()

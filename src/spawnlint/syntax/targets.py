@@ -35,6 +35,11 @@ def binder_of(node: Node) -> Node | None:
                 return None
 
 
+def is_augmented(target: Node) -> bool:
+    """Whether a target is read before it is written, as by `+=`."""
+    return isinstance(form := target.parent.form, forms.Assign) and form.operator not in ("", "with", "as")
+
+
 def parts_of(pattern: Node) -> list[Node]:
     """The targets directly inside a pattern."""
     match pattern.form:

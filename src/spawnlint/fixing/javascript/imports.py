@@ -6,9 +6,10 @@ import os
 import re
 from typing import TYPE_CHECKING
 
-from spawnlint.apis import HELPER_WRAPPERS
+from spawnlint.apis import HELPER_WRAPPERS, JAVASCRIPT_HELPER_EXTENSIONS
+from spawnlint.fixing.disk import JAVASCRIPT_STEM
 from spawnlint.fixing.header import Header, free_name, is_only_called, text_of
-from spawnlint.fixing.helper_files import JAVASCRIPT_EXTENSIONS, is_helper_file, missing_helper
+from spawnlint.fixing.helper_files import is_helper_file, missing_helper
 from spawnlint.fixing.javascript.placement import form_at, place
 from spawnlint.fixing.javascript.specifier import specifier
 from spawnlint.fixing.javascript.usage import Usage
@@ -81,8 +82,8 @@ def _imported_name(header: Header, folder: str) -> str | None:
         bound = _WRAPPER in text and re.search(rf"[{{,]\s*{_WRAPPER}(?:(?: as |: ?)([\w$]+))?\s*[,}}]", text)
         if bound and not text.startswith("import type") and (module := re.search(r"""['"](.*?)['"]""", text)):
             stem = os.path.join(folder, re.sub(r"\.[cm]?[jt]s$", "", module[1]))
-            is_ours = stem.endswith("with-input-file") and not module[1].startswith(".")  # a path alias
-            if is_ours or any(is_helper_file(stem + extension) for extension in JAVASCRIPT_EXTENSIONS):
+            is_ours = stem.endswith(JAVASCRIPT_STEM) and not module[1].startswith(".")  # a path alias
+            if is_ours or any(is_helper_file(stem + extension) for extension in JAVASCRIPT_HELPER_EXTENSIONS):
                 name = bound[1] or _WRAPPER
                 if name.startswith(_WRAPPER) and is_only_called(header.tree, name, statement):
                     return name
