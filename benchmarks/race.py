@@ -10,9 +10,9 @@ from pathlib import Path
 from timing import SPAWNLINT, Command, medians, milliseconds, peak_megabytes, print_table, seconds
 from workspace import BIN, HOME, NODE_BIN, packages
 
-from spawnlint.loading.kinds import KINDS
-from spawnlint.model import Settings
-from spawnlint.prefilter import may_hold_finding
+from spawnlint.check.prefilter import may_hold_finding
+from spawnlint.settings import Settings
+from spawnlint.source.kinds import KINDS
 
 _RUFF = [
     BIN / "ruff",

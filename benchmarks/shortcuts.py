@@ -5,11 +5,11 @@ from __future__ import annotations
 from timing import print_table
 from workspace import packages
 
-from spawnlint.model import Settings
+from spawnlint.check.scan import scan
 from spawnlint.project.project import Project
 from spawnlint.project.walk import walk
 from spawnlint.rules import RULES
-from spawnlint.scan import scan
+from spawnlint.settings import Settings
 
 
 def main(rounds: int) -> None:

@@ -5,10 +5,10 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from spawnlint.files import check_bytes
-from spawnlint.loading.kinds import kind_of
-from spawnlint.model import Settings
+from spawnlint.check.files import check_bytes
 from spawnlint.rules import DEFAULT_CODES, RULES
+from spawnlint.settings import Settings
+from spawnlint.source.kinds import kind_of
 from spawnlint.testing import run_script
 
 ROOT = Path(__file__).parent.parent

@@ -6,38 +6,48 @@ import pytest
 from support import ROOT
 
 PACKAGE = ROOT / "src/spawnlint"
+# A layer is a package, or the part of one that is named with a dot.
 LINTER = [
-    *("model", "apis", "signals", "source", "syntax", "prefilter", "languages", "analysis", "facts", "rules"),
     *(
-        "silencing",
-        "loading",
-        "project",
-        "fixing",
-        "findings",
-        "engine",
-        "files",
-        "workers",
-        "scan",
-        "report",
+        "model",
+        "settings",
+        "signals",
+        "catalog",
+        "source",
+        "syntax",
+        "check.prefilter",
+        "modules",
+        "dataflow",
     ),
-    *("rewriting", "server", "flake8_plugin", "cli", "__main__"),
+    *("facts", "fix.edits", "rules", "project", "check", "report", "fix", "server", "flake8_plugin", "cli"),
+    "__main__",
 ]
 MAY_IMPORT = {name: set(LINTER[:index]) for index, name in enumerate(LINTER)}
-MAY_IMPORT |= {"runtime": set(), "testing": {"runtime"}, "rules": {"model", "facts"}, "__init__": set()}
+MAY_IMPORT |= {"runtime": set(), "testing": {"runtime"}, "__init__": set()}
+
+
+def layer_of(dotted):
+    return max((name for name in MAY_IMPORT if f"{dotted}.".startswith(f"{name}.")), key=len)
 
 
 def imported_by(path):
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         if isinstance(node, ast.Import | ast.ImportFrom):
             prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-            parts = [(prefix + alias.name).split(".") for alias in node.names]
-            yield from (each[1] for each in parts if each[0] == "spawnlint" and each[1] != "__version__")
+            names = [(prefix + alias.name).partition(".") for alias in node.names]
+            yield from (rest for top, _, rest in names if top == "spawnlint" and rest != "__version__")
 
 
-@pytest.mark.parametrize(
-    "layer", sorted({path.relative_to(PACKAGE).parts[0] for path in PACKAGE.rglob("*.py")})
-)
+@pytest.mark.parametrize("layer", MAY_IMPORT)
 def test_a_layer_imports_only_those_below_it(layer):
-    name = layer.removesuffix(".py")
-    paths = [PACKAGE / layer] if layer.endswith(".py") else (PACKAGE / layer).rglob("*.py")
-    assert {imported for path in paths for imported in imported_by(path)} - {name} <= MAY_IMPORT[name]
+    modules = {
+        ".".join(path.relative_to(PACKAGE).with_suffix("").parts): path for path in PACKAGE.rglob("*.py")
+    }
+    upward = [
+        (name, imported)
+        for name, path in modules.items()
+        if layer_of(name) == layer
+        for imported in imported_by(path)
+        if layer_of(imported) not in {layer, *MAY_IMPORT[layer]}
+    ]
+    assert upward == []

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 from flake8.exceptions import ExecutionError
 
-from spawnlint.loading.decode import from_utf8
+from spawnlint.check.prefilter import may_hold_finding
 from spawnlint.model import SpawnlintError
-from spawnlint.prefilter import may_hold_finding
 from spawnlint.project.project import Project
 from spawnlint.report import printable
 from spawnlint.rules import RULES
+from spawnlint.source.decode import from_utf8
 
 if TYPE_CHECKING:
     from argparse import Namespace
@@ -47,6 +47,6 @@ def _findings(project: Project, path: str, text: str) -> list[Finding]:
     data, settings = text.encode(errors="replace"), project.settings_for(path)
     if not may_hold_finding("python", data, settings) or project.is_excluded(path, os.getcwd()):
         return []
-    from spawnlint import engine
+    from spawnlint.check import engine
 
     return engine.check(from_utf8(path, "python", data), settings, honours_noqa=False, with_fixes=False)

@@ -13,16 +13,6 @@ class SpawnlintError(Exception):
     """spawnlint cannot do the job. The message names the cause; the command exits with 2."""
 
 
-class Settings(NamedTuple):
-    """What applies to one file."""
-
-    codes: frozenset[str]
-    wrappers: tuple[tuple[str, str], ...] = ()  # (project function, the API that it forwards to)
-    python_helper: str | None = None  # absolute paths
-    javascript_helper: str | None = None
-    shortcuts: bool = True  # off: parse all of every file and judge every call, to test the fast path
-
-
 class Location(NamedTuple):
     """1-based, with columns in characters. In a notebook, lines count from the start of `cell`."""
 
@@ -40,6 +30,7 @@ class Label(NamedTuple):
     excerpt: str  # the line, cut short where it is very long
     marked: tuple[int, int]  # the characters of `excerpt` to underline
     text: str
+    path: str  # absolute; a note may point into another file
 
 
 class Finding(NamedTuple):

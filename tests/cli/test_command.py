@@ -207,7 +207,7 @@ def test_special_files_and_odd_names(tmp_path):
 def test_a_clean_file_loads_no_parser(tmp_path):
     write_files(tmp_path, {"a.py": "print(1)\n"})
     done = spawnlint("a.py", cwd=tmp_path, env={"PYTHONPROFILEIMPORTTIME": "1"})
-    assert ("spawnlint.prefilter" in done.stderr, "tree_sitter" in done.stderr) == (True, False)
+    assert ("spawnlint.check.prefilter" in done.stderr, "tree_sitter" in done.stderr) == (True, False)
 
 
 def test_checked_code_is_never_imported(tmp_path):

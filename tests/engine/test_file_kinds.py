@@ -3,7 +3,7 @@ import json
 import pytest
 from support import lint, places
 
-from spawnlint.loading.kinds import kind_of
+from spawnlint.source.kinds import kind_of
 
 CALL = 'require("child_process").execSync("jq", { input });'
 

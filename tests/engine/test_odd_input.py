@@ -6,7 +6,7 @@ import sys
 import pytest
 from support import ALL_CODES, lint, places, write_files
 
-from spawnlint.files import LARGEST_FILE
+from spawnlint.check.files import LARGEST_FILE
 from spawnlint.runtime import Limits, run_bounded
 
 JS = 'const { execSync } = require("child_process");\n'

@@ -8,9 +8,9 @@ import psutil
 import pytest
 from support import ALL_CODES, FIXTURES, write_files
 
-from spawnlint import scan
-from spawnlint.model import Settings
-from spawnlint.workers import run_batches
+from spawnlint.check import scan
+from spawnlint.check.workers import run_batches
+from spawnlint.settings import Settings
 
 
 @pytest.mark.parametrize("method", sorted({"fork", "spawn"} & set(multiprocessing.get_all_start_methods())))

@@ -4,9 +4,9 @@ import os
 import sys
 from pathlib import Path
 
-from spawnlint.files import check_file
+from spawnlint.check.files import check_file
+from spawnlint.fix.apply import apply_fixes
 from spawnlint.project.project import Project
-from spawnlint.rewriting.apply import apply_fixes
 from spawnlint.testing import run_script
 
 NODE_MODULES = Path(__file__).parents[1] / "node/node_modules"

@@ -8,7 +8,7 @@ import stat
 import pytest
 from fixing.projects import cases
 
-from spawnlint.rewriting.writing import write_atomically
+from spawnlint.fix.writing import write_atomically
 
 CALL = 'execSync("sink", { input: "x" });\n'
 CJS = 'const { execSync } = require("child_process");\n' + CALL

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from spawnlint.fixing.snapshot import Snapshot
+from spawnlint.fix.snapshot import Snapshot
 
 CJS = 'const { execSync } = require("child_process");\nexecSync("sink", { input: "x" });\n'
 PYTHON = 'import subprocess\nsubprocess.run(["sink"], input=b"x")\n'

@@ -5,7 +5,7 @@ import shutil
 import yaml
 from integrations.support import NODE_PROGRAM, PYTHON_PROGRAM, ROOT, findings, run_module
 
-from spawnlint.loading.kinds import KINDS
+from spawnlint.source.kinds import KINDS
 from spawnlint.testing import git_repo, run_script
 
 

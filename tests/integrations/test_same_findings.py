@@ -7,8 +7,8 @@ import pytest
 from integrations.lsp_client import Editor, offset_of
 from integrations.support import ROOT, findings, run_module, write
 
-from spawnlint.loading.kinds import KINDS
 from spawnlint.rules import RULES
+from spawnlint.source.kinds import KINDS
 
 FIXTURES = sorted(
     path

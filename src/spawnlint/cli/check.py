@@ -4,22 +4,20 @@ from __future__ import annotations
 
 import os
 import sys
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING
 
-from spawnlint.cli.console import Progress, complain, has_colour, write
+from spawnlint.check.files import LARGEST_FILE, check_bytes
+from spawnlint.check.scan import scan
+from spawnlint.cli.console import Progress, deliver, has_colour, write
 from spawnlint.cli.targets import Targets
-from spawnlint.files import LARGEST_FILE, check_bytes
-from spawnlint.fixing.snapshot import Snapshot
-from spawnlint.loading.kinds import kind_of
+from spawnlint.fix.snapshot import Snapshot
 from spawnlint.model import Finding, SpawnlintError
 from spawnlint.project.project import Project
-from spawnlint.report import Report, counted, printable, relative, render
-from spawnlint.scan import scan
+from spawnlint.report import Report, relative, render
+from spawnlint.source.kinds import kind_of
 
 if TYPE_CHECKING:
     from argparse import Namespace
-
-    from spawnlint.rewriting.apply import Outcome
 
 
 def check(arguments: Namespace) -> int:
@@ -41,14 +39,18 @@ def check(arguments: Namespace) -> int:
         _in_files(arguments, project) if text is None else _in_text(arguments, project, text)
     )
     if arguments.write_baseline:
-        return 2 if has_failed else _write_baseline(_in_order(found), arguments.write_baseline)
+        from spawnlint.cli import fixing
+
+        return 2 if has_failed else fixing.write_baseline(_in_order(found), arguments.write_baseline)
     findings = baseline.new_among(_in_order(found)) if baseline else found
     baselined, fixed, stream = len(found) - len(findings), 0, sys.stdout
     if arguments.fix or arguments.diff:
-        outcome = _fix(arguments, project, findings, text)
+        from spawnlint.cli import fixing
+
+        outcome = fixing.fix(arguments, project, findings, text)
         has_failed = has_failed or bool(outcome.failures)
         if arguments.diff:
-            return _show_diff(arguments, outcome, has_failed)
+            return fixing.show_diff(arguments, outcome, has_failed)
         findings, fixed = outcome.remaining, outcome.fixed
         if text is not None:
             write(sys.stdout, outcome.text)
@@ -57,7 +59,7 @@ def check(arguments: Namespace) -> int:
     report = Report(
         _in_order(findings), checked=checked, fixed=fixed, baselined=baselined, has_colour=is_coloured
     )
-    _deliver(arguments, _rendered(arguments, report), stream)
+    deliver(arguments, _rendered(arguments, report), stream)
     return 2 if has_failed else int(bool(findings) and not arguments.exit_zero)
 
 
@@ -88,54 +90,9 @@ def _in_text(arguments: Namespace, project: Project, text: bytes) -> tuple[list[
     return check_bytes(path, kind, text, project.settings_for(path), on_disk=False), 1, False
 
 
-def _fix(arguments: Namespace, project: Project, findings: list[Finding], text: bytes | None) -> Outcome:
-    from spawnlint.rewriting.apply import apply_fixes
-
-    outcome = apply_fixes(
-        findings, project.settings_for, unsafe=arguments.unsafe_fixes, write=not arguments.diff, text=text
-    )
-    for failure in outcome.failures:
-        complain(failure)
-    return outcome
-
-
-def _show_diff(arguments: Namespace, outcome: Outcome, has_failed: bool) -> int:
-    from spawnlint.cli.patch import for_terminal
-    from spawnlint.report.summary import held_back
-
-    is_terminal = not arguments.output_file and sys.stdout.isatty()
-    _deliver(
-        arguments,
-        for_terminal(outcome.diff, has_colour(sys.stdout)) if is_terminal else outcome.diff,
-        sys.stdout,
-    )
-    left = f"; {len(outcome.remaining):,} would remain" if outcome.remaining else ""
-    write(sys.stderr, f"Would fix {counted(outcome.fixed, 'finding')}{left}.\n")
-    write(sys.stderr, held_back(outcome.remaining))
-    return 2 if has_failed else int(bool(outcome.diff or outcome.remaining) and not arguments.exit_zero)
-
-
 def _rendered(arguments: Namespace, report: Report) -> str:
     if not arguments.statistics:
         return render(arguments.output_format, report)
     from spawnlint.report import statistics
 
     return statistics.render_json(report) if arguments.output_format == "json" else statistics.render(report)
-
-
-def _deliver(arguments: Namespace, output: str | bytes, stream: TextIO) -> None:
-    if not arguments.output_file:
-        write(stream, output)
-        return
-    os.makedirs(os.path.dirname(os.path.abspath(arguments.output_file)), exist_ok=True)
-    with open(arguments.output_file, "w") as file:
-        write(file, output)
-
-
-def _write_baseline(findings: list[Finding], path: str) -> int:
-    from spawnlint.project import baseline
-    from spawnlint.rewriting.writing import write_atomically
-
-    write_atomically(path, baseline.render(findings, path).encode())
-    write(sys.stderr, f"Recorded {counted(len(findings), 'finding')} in {printable(path)}.\n")
-    return 0

@@ -5,9 +5,12 @@ from __future__ import annotations
 import os
 import sys
 import time
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from spawnlint.report import printable
+
+if TYPE_CHECKING:
+    from argparse import Namespace
 
 _QUIET_SECONDS = 1.0
 
@@ -21,6 +24,15 @@ def write(stream: TextIO, output: str | bytes) -> None:
     stream.flush()
     stream.buffer.write(output.encode(errors="backslashreplace") if isinstance(output, str) else output)
     stream.buffer.flush()
+
+
+def deliver(arguments: Namespace, output: str | bytes, stream: TextIO) -> None:
+    if not arguments.output_file:
+        write(stream, output)
+        return
+    os.makedirs(os.path.dirname(os.path.abspath(arguments.output_file)), exist_ok=True)
+    with open(arguments.output_file, "w") as file:
+        write(file, output)
 
 
 def complain(message: str, level: str = "error") -> None:

@@ -7,11 +7,11 @@ import stat
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from spawnlint.check.files import unanalysed
 from spawnlint.cli.console import complain
-from spawnlint.files import unanalysed
-from spawnlint.loading.kinds import HEAD_SIZE, KINDS, kind_of
 from spawnlint.project.git import changed_since
 from spawnlint.project.walk import Job, walk
+from spawnlint.source.kinds import HEAD_SIZE, KINDS, kind_of
 
 if TYPE_CHECKING:
     from argparse import Namespace

@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 import sys
 
-from spawnlint.apis import JAVASCRIPT_HELPER_EXTENSIONS
+from spawnlint.catalog.helper import JAVASCRIPT_HELPER_EXTENSIONS
 from spawnlint.cli.console import write
-from spawnlint.fixing import disk
-from spawnlint.fixing.helper_files import helper_text, is_helper_file
-from spawnlint.fixing.javascript.placement import form_at, is_module
+from spawnlint.fix import disk
+from spawnlint.fix.helper_files import helper_text, is_helper_file
+from spawnlint.fix.javascript.placement import form_at, is_module
+from spawnlint.fix.writing import write_atomically
 from spawnlint.model import SpawnlintError
 from spawnlint.report import printable
-from spawnlint.rewriting.writing import write_atomically
 
 _EXTENSIONS = (".py", *JAVASCRIPT_HELPER_EXTENSIONS)
 

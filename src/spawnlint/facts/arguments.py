@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.analysis import sequences
-from spawnlint.analysis.values import (
+from spawnlint.catalog.records import Shape
+from spawnlint.dataflow import sequences
+from spawnlint.dataflow.values import (
     ABSENT,
     Arguments,
     Closure,
@@ -27,8 +28,8 @@ from spawnlint.analysis.values import (
 from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
-    from spawnlint.analysis.flow import Flow
-    from spawnlint.apis import Api
+    from spawnlint.catalog.records import Api
+    from spawnlint.dataflow.solver import Flow
     from spawnlint.syntax.forms import Node
 
 _LIST_NAME = r"(?i)(?:args?|argv|arguments|params|parameters|flags|list|files|rest|cmd|command)\d*$"
@@ -54,7 +55,7 @@ def signatures(
         elif any(type(item) is Splat for item in items[:3]):
             last = items[-1]
             yield Signature(command, ABSENT, sequences.item((last,), 0, call))
-        elif api.arguments == "after-program":
+        elif api.shape is Shape.PROGRAM_THEN_LIST:
             yield _with_optional_list(
                 flow, command, sequences.item(items, 1, call), sequences.item(items, 2, call)
             )
@@ -64,9 +65,9 @@ def signatures(
 
 def _python(flow: Flow, api: Api, arguments: Arguments, call: Node) -> Signature:
     positional, keywords = arguments.positional, list(arguments.keywords)
-    if api.arguments == "spread":
+    if api.shape is Shape.SPREAD:
         return Signature(Items(call, positional), ABSENT, Record(call, keywords))
-    if api.arguments == "with-program" and sum(type(item) is not Splat for item in positional) > 3:
+    if api.shape is Shape.ARGV and sum(type(item) is not Splat for item in positional) > 3:
         keywords.insert(0, Field(None, Unknown(call)))  # `stdin` and its kin, given by position
     options = Record(call, keywords)
     if not positional:

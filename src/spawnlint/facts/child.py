@@ -6,16 +6,16 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from spawnlint.dataflow.forward_uses import Use, callee_paths, uses_of
 from spawnlint.facts.event import Event
 from spawnlint.facts.listener import Listener, is_listener
-from spawnlint.facts.uses import Use, callee_paths, uses_of
 from spawnlint.facts.wait import Wait
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import loops_around
 from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
-    from spawnlint.analysis.flow import Flow
+    from spawnlint.dataflow.solver import Flow
     from spawnlint.syntax.forms import Node
 
 _WAITS = ("wait", "communicate", "poll")

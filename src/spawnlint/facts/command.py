@@ -7,9 +7,10 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from spawnlint.analysis import sequences
-from spawnlint.analysis.texts import constants
-from spawnlint.analysis.values import (
+from spawnlint.catalog.shells import may_invoke_shell
+from spawnlint.dataflow import sequences
+from spawnlint.dataflow.texts import constants
+from spawnlint.dataflow.values import (
     ABSENT,
     NUMBER,
     QUOTED,
@@ -19,18 +20,17 @@ from spawnlint.analysis.values import (
     Text,
     Value,
     Values,
-    is_moot,
     is_nothing,
+    is_speculative,
     unedited,
 )
 from spawnlint.facts.interpolation import interpolation_in
 from spawnlint.facts.shell_text import has_several_parts, sketches
-from spawnlint.prefilter.shells import may_invoke_shell
 
 if TYPE_CHECKING:
-    from spawnlint.analysis.flow import Flow
+    from spawnlint.dataflow.solver import Flow
     from spawnlint.facts.arguments import Signature
-    from spawnlint.model import Span
+    from spawnlint.source.text import Region
     from spawnlint.syntax.forms import Node
 
 _SHELL = r"(?:.*[/\\])?(?:(?:ba|da|z|k|a)?sh)(?:\.exe)?"
@@ -53,7 +53,7 @@ class Command:
         flow, argvs = self._flow, []
         for signature in self._signatures:
             for value in flow.force(signature.command):
-                if not is_moot(value):
+                if not is_speculative(value):
                     is_python = flow.language.name == "python"
                     is_list = (is_python or type(unedited(value)) is not Text) and sequences.is_list(
                         flow, value
@@ -102,7 +102,7 @@ class Command:
         return []
 
     @property
-    def interpolation(self) -> Span | None:
+    def interpolation(self) -> Region | None:
         """Where an unquoted run-time value is built into shell text."""
         return next(
             filter(None, (interpolation_in(self._flow, text, self._call) for text in self._shell_texts)), None
@@ -148,7 +148,7 @@ class Command:
     def _is_plain(self, item: Value, depth: int = 0) -> bool:
         if type(item) is Splat:
             listed = item.value
-            return is_moot(listed) or (type(listed) is Many and self._is_plain(listed.element, depth))
+            return is_speculative(listed) or (type(listed) is Many and self._is_plain(listed.element, depth))
         for value in map(unedited, self._flow.force(item)):
             if type(value) is Text:
                 parts = [part for part in value.parts if not (type(part) is Constant and part.value == "")]
@@ -156,7 +156,7 @@ class Command:
             elif type(value) is Constant:
                 is_plain = is_nothing(value) or re.fullmatch(_PLAIN_WORD, str(value.value)) is not None
             else:
-                is_plain = value in (NUMBER, QUOTED, ABSENT) or is_moot(value)
+                is_plain = value in (NUMBER, QUOTED, ABSENT) or is_speculative(value)
             if not is_plain:
                 return False
         return True

@@ -9,7 +9,7 @@ from spawnlint.syntax import forms
 from spawnlint.syntax.targets import binder_of, call_of, last_name, member_of
 
 if TYPE_CHECKING:
-    from spawnlint.analysis.flow import Flow
+    from spawnlint.dataflow.solver import Flow
     from spawnlint.facts.child import Child
     from spawnlint.facts.listener import Listener
     from spawnlint.model import Span
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 class EarlyOutput:
     def __init__(self, listener: Listener, read: Node) -> None:
-        self.span, self.head, self.read_at = listener.span, listener.head, read.span
+        self.region, self.head, self.read_at = listener.region, listener.head, read.region
         event = listener.event_argument
         # The characters of "exit", where the call has them.
         self.event_name: Span | None = (

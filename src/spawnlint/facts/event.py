@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from spawnlint.facts.uses import Use
+from spawnlint.dataflow.forward_uses import Use
 from spawnlint.syntax.control import can_follow, completes_cover
 
 if TYPE_CHECKING:
-    from spawnlint.model import Span
     from spawnlint.syntax.forms import Node
 
 
@@ -16,8 +15,8 @@ class Event:
     def __init__(self, use: Use, site: Node | None = None) -> None:
         self.use, self.site = use, site or use.site
         self.name = use.member
-        self.span: Span = self.site.span
-        self.head: Span = (self.site.start, use.node.end)
+        self.region = self.site.region
+        self.head = self.site.region_to(use.node)
         self.is_shared = use.is_shared  # it may act on another child
 
     def can_follow(self, earlier: Event) -> bool:

@@ -6,16 +6,16 @@ from collections import defaultdict
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from spawnlint.analysis.discovery import candidate_calls
-from spawnlint.analysis.values import External
+from spawnlint.dataflow.discovery import candidate_calls
+from spawnlint.dataflow.values import External
 from spawnlint.facts.kill_guard import KillGuard, kill_guards
 from spawnlint.facts.spawn import SpawnCall
-from spawnlint.syntax.doubts import doubt_inside
+from spawnlint.syntax.damage import note_damage_in
 
 if TYPE_CHECKING:
-    from spawnlint.analysis.flow import Flow
-    from spawnlint.analysis.invocations import Invocation
-    from spawnlint.apis import Api
+    from spawnlint.catalog.records import Api
+    from spawnlint.dataflow.invocations import Invocation
+    from spawnlint.dataflow.solver import Flow
 
 
 class FileFacts:
@@ -28,7 +28,7 @@ class FileFacts:
         flow, calls = self._flow, []
         for node in candidate_calls(flow):
             by_api: dict[tuple[Api, bool], list[Invocation]] = defaultdict(list)
-            doubts = set(flow.tree.doubts)
+            doubts = set(flow.tree.damage)
             for invocation in flow.invocations(node):
                 if type(target := invocation.target) is External:
                     if api := flow.names.api(target.path):
@@ -36,9 +36,9 @@ class FileFacts:
                     elif api := flow.names.configured(target.path):
                         by_api[api, True].append(invocation)
             if by_api:
-                doubt_inside(node)
+                note_damage_in(node)
             else:
-                flow.tree.doubts = doubts  # what an innocent call needed does not matter
+                flow.tree.damage = doubts  # what an innocent call needed does not matter
             calls += [SpawnCall(flow, node, *kind, invocations) for kind, invocations in by_api.items()]
         return calls
 

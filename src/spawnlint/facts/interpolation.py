@@ -6,17 +6,17 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.analysis import sequences
-from spawnlint.analysis.parameters import callers_of
-from spawnlint.analysis.values import Constant, External, Pending, Text, Unknown, Value, Values, unedited
+from spawnlint.dataflow import sequences
+from spawnlint.dataflow.parameters import callers_of
+from spawnlint.dataflow.values import Constant, External, Pending, Text, Unknown, Value, Values, unedited
 from spawnlint.facts.shell_text import sketch
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import conditions_of
 from spawnlint.syntax.targets import binder_of, last_name
 
 if TYPE_CHECKING:
-    from spawnlint.analysis.flow import Flow
-    from spawnlint.model import Span
+    from spawnlint.dataflow.solver import Flow
+    from spawnlint.source.text import Region
     from spawnlint.syntax.forms import Node
 
 _OUTSIDE_INPUT = ("sys.argv", "os.environ", "process.argv", "process.env", "input()")
@@ -38,7 +38,7 @@ class _Part:
         self.before = before  # the character in front of it; empty at the start of the command
 
 
-def interpolation_in(flow: Flow, text: Value, call: Node) -> Span | None:
+def interpolation_in(flow: Flow, text: Value, call: Node) -> Region | None:
     """The first run-time value that is joined to other text, and not meant as shell text itself."""
     seen: set[tuple[Value, bool, bool]] = set()
     pending = [_Part(text, call, False, "")]
@@ -55,7 +55,7 @@ def interpolation_in(flow: Flow, text: Value, call: Node) -> Span | None:
                 elements = sequences.elements(flow, value, part.written)
                 pending += [_Part(each, part.written, True, " ") for each in elements]
             elif part.is_joined and _is_from_outside(value) and not _is_excused(flow, part, value, call):
-                return part.written.span
+                return part.written.region
     return None
 
 
@@ -99,7 +99,7 @@ def _is_from_outside(value: Value) -> bool:
         # Another module's constant cannot be seen, and is no reason for alarm.
         is_result = value.call is not None and not value.path.startswith(_HARMLESS_RESULTS)
         return is_result or value.path.startswith(_OUTSIDE_INPUT)
-    return type(value) is Unknown and not value.is_moot
+    return type(value) is Unknown and not value.is_speculative
 
 
 def _is_excused(flow: Flow, part: _Part, value: Value, call: Node) -> bool:

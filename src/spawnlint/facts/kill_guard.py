@@ -6,23 +6,23 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.analysis.reach import member_uses
-from spawnlint.analysis.texts import constants
-from spawnlint.analysis.values import Pending
-from spawnlint.prefilter.javascript import may_guard_kill
+from spawnlint.check.prefilter.javascript import may_guard_kill
+from spawnlint.dataflow.forward import member_uses
+from spawnlint.dataflow.texts import constants
+from spawnlint.dataflow.values import Pending
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import can_follow, conditions_of
 from spawnlint.syntax.targets import call_of, last_name
 
 if TYPE_CHECKING:
-    from spawnlint.analysis.flow import Flow
-    from spawnlint.model import Span
+    from spawnlint.dataflow.solver import Flow
+    from spawnlint.source.text import Region
     from spawnlint.syntax.forms import Node
 
 
 class KillGuard:
-    def __init__(self, span: Span, earlier_kill: Span | None) -> None:
-        self.span, self.earlier_kill = span, earlier_kill
+    def __init__(self, region: Region, earlier_kill: Region | None) -> None:
+        self.region, self.earlier_kill = region, earlier_kill
 
 
 def kill_guards(flow: Flow) -> list[KillGuard]:
@@ -43,8 +43,8 @@ def kill_guards(flow: Flow) -> list[KillGuard]:
             signalled.append((_identity(flow, child), call, arguments[0]))
     return [
         KillGuard(
-            _whole_test(test).span,
-            next((each.parent.span for each in kills[child] if _comes_first(flow, each, test)), None),
+            _whole_test(test).region,
+            next((each.parent.region for each in kills[child] if _comes_first(flow, each, test)), None),
         )
         for child, call, signal in signalled
         for test in _not_killed_tests(flow, call, child)
@@ -78,7 +78,7 @@ def _identity(flow: Flow, node: Node, aliases: int = 3) -> tuple[object, ...]:
 
 
 def _is_forced(flow: Flow, signal: Node) -> bool:
-    signals = constants(flow.brief, Pending(signal, None))
+    signals = constants(flow, Pending(signal, None))
     return bool(signals and {"SIGKILL", 9}.issuperset(signals)) or last_name(signal) == "SIGKILL"
 
 

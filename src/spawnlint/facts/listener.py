@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from spawnlint.analysis.texts import constants
-from spawnlint.analysis.values import Closure, Pending
+from spawnlint.dataflow.forward_uses import LISTENS, Use, callee_paths, promise_around
+from spawnlint.dataflow.texts import constants
+from spawnlint.dataflow.values import Closure, Pending
 from spawnlint.facts.event import Event
-from spawnlint.facts.uses import LISTENS, Use, callee_paths, promise_around
 
 if TYPE_CHECKING:
-    from spawnlint.analysis.flow import Flow
+    from spawnlint.dataflow.solver import Flow
     from spawnlint.syntax.forms import Node
 
 _AWAITS_EVENT = {"events.once", "events.EventEmitter.once"}

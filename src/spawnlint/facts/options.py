@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from spawnlint.analysis import sequences
-from spawnlint.analysis.values import (
+from spawnlint.dataflow import sequences
+from spawnlint.dataflow.values import (
     ABSENT,
     NUMBER,
     Constant,
@@ -17,16 +17,16 @@ from spawnlint.analysis.values import (
     Unknown,
     Value,
     is_falsy,
-    is_moot,
     is_nothing,
+    is_speculative,
     unedited,
 )
+from spawnlint.source.text import Region
 
 if TYPE_CHECKING:
-    from spawnlint.analysis.flow import Flow
-    from spawnlint.analysis.members import Found
-    from spawnlint.apis import Api
-    from spawnlint.model import Span
+    from spawnlint.catalog.records import Api
+    from spawnlint.dataflow.members import Found
+    from spawnlint.dataflow.solver import Flow
     from spawnlint.syntax.forms import Node
 
 Stream = Literal[
@@ -47,21 +47,22 @@ class Option:
     @cached_property
     def values(self) -> list[Value]:
         forced = (value for found in self.found for value in self._flow.force(found.value))
-        return [value for value in forced if not is_moot(value)] or [Unknown(None)]
+        return [value for value in forced if not is_speculative(value)] or [Unknown(None)]
 
     @cached_property
-    def set_at(self) -> Span | None:
+    def set_at(self) -> Region | None:
         """Where a visible key gives it a value that may count: not `None`, nor falsy in JavaScript."""
         for found in self.found:
             if found.span and not _is_all_unset(self._flow.local.force(found.value), self._is_unset):
-                return found.span
+                return Region(self._flow.tree.source, *found.span)
         return None
 
     @property
     def is_hidden(self) -> bool:
         """Whether it may come from options that cannot be seen."""
         return any(
-            not found.span and found.value is not ABSENT and not is_moot(found.value) for found in self.found
+            not found.span and found.value is not ABSENT and not is_speculative(found.value)
+            for found in self.found
         )
 
     @property
@@ -107,7 +108,7 @@ class Options:
                     yield from (
                         "pipe" if is_nothing(entry) else _kind(entry)
                         for entry in entries
-                        if not is_moot(entry)
+                        if not is_speculative(entry)
                     )
             else:
                 yield "pipe" if is_nothing(value) else _kind(value)

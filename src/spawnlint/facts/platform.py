@@ -6,13 +6,13 @@ import os
 import re
 from typing import TYPE_CHECKING
 
-from spawnlint.analysis.values import Unknown, Value
+from spawnlint.dataflow.values import Unknown, Value
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import conditions_of, implied_by
 from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
-    from spawnlint.analysis.flow import Flow
+    from spawnlint.dataflow.solver import Flow
     from spawnlint.syntax.forms import Node
 
 _WINDOWS_NAME = r"(?i)windows|win32|mswin|(?:^|_|is|on)win(?:$|_)"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from spawnlint.analysis.values import (
+from spawnlint.dataflow.values import (
     NUMBER,
     Constant,
     Splat,
@@ -15,7 +15,7 @@ from spawnlint.analysis.values import (
 )
 
 if TYPE_CHECKING:
-    from spawnlint.analysis.flow import Flow
+    from spawnlint.dataflow.solver import Flow
 
 HOLE = "\ufffc"  # in a sketch, stands for what is only known at run time
 _LONGEST_SKETCH = 500  # parts

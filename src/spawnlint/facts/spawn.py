@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from spawnlint.catalog.records import Gives, Shell
 from spawnlint.facts.arguments import Signature, signatures
 from spawnlint.facts.child import Child
 from spawnlint.facts.command import Command
@@ -15,10 +16,11 @@ from spawnlint.facts.status import StatusExit, status_exits
 from spawnlint.facts.watchdog import Watchdog, watchdogs
 
 if TYPE_CHECKING:
-    from spawnlint.analysis.flow import Flow
-    from spawnlint.analysis.invocations import Invocation
-    from spawnlint.apis import Api
-    from spawnlint.model import Span
+    from spawnlint.catalog.records import Api
+    from spawnlint.dataflow.invocations import Invocation
+    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.values import Frame
+    from spawnlint.source.text import Region
     from spawnlint.syntax.forms import Node
 
 
@@ -26,10 +28,14 @@ class SpawnCall:
     def __init__(
         self, flow: Flow, node: Node, api: Api, is_configured: bool, invocations: list[Invocation]
     ) -> None:
-        self.flow, self.node, self.invocations = flow, node, invocations  # for the fixer; not for rules
+        self.flow, self.node, self.invocations = flow, node, invocations
         self.api = api
         self.language = flow.language.name
-        self.span = node.span
+        # The calls of wrappers that lead to `node` for the one caller being judged, innermost first.
+        # They, and `node`, may be in imported files.
+        self.callers: tuple[Node, ...] = ()
+        self.frame: Frame | None = None  # in which to evaluate what stands beside `node`
+        self.region = node.region
         self.is_configured = is_configured  # a function of the project, named in `wrappers`
         self.is_wrapped = all("helper" in invocation.wrappers for invocation in invocations)
 
@@ -39,9 +45,9 @@ class SpawnCall:
         return self.api.name if self.api.path.startswith(("child_process.", "execa.")) else self.api.path
 
     @property
-    def head(self) -> Span:
+    def head(self) -> Region:
         """The call up to the end of the function's name."""
-        return self.node.start, self.invocations[0].function.end
+        return self.node.region_to(self.invocations[0].function)
 
     @cached_property
     def _signatures(self) -> list[Signature]:
@@ -60,16 +66,16 @@ class SpawnCall:
     @cached_property
     def uses_shell(self) -> bool:
         """Whether the command is sure to go to a shell, on POSIX at least."""
-        if self.api.shell == "option":
+        if self.api.shell is Shell.OPTION:
             option = self.options["shell"]
             return option.is_always_on or all(
                 is_true_off_windows(self.flow, value) for value in option.values
             )
-        return self.api.shell == "always"
+        return self.api.shell is Shell.ALWAYS
 
     @cached_property
     def command(self) -> Command:
-        return Command(self.flow.brief, self._signatures, self.uses_shell, self.node)
+        return Command(self.flow, self._signatures, self.uses_shell, self.node)
 
     @property
     def _gives_own_result(self) -> bool:
@@ -79,8 +85,10 @@ class SpawnCall:
     @cached_property
     def child(self) -> Child | None:
         """What the file does with the handle, if the call gives one."""
-        has_handle = self.api.gives in ("process", "asyncio", "buffered") and self._gives_own_result
-        return Child(self.flow, self.node, self.api.gives == "asyncio") if has_handle else None
+        has_handle = (
+            self.api.gives in (Gives.PROCESS, Gives.ASYNCIO, Gives.BUFFERED) and self._gives_own_result
+        )
+        return Child(self.flow, self.node, self.api.gives is Gives.ASYNCIO) if has_handle else None
 
     @property
     def own_child(self) -> Child | None:
@@ -94,7 +102,7 @@ class SpawnCall:
             [use.site for use in self.child.uses if use.member.startswith("stdin")] if self.child else []
         )
         set_at = self.options["input"].set_at
-        is_own_key = set_at and self.span[0] <= set_at[0] < self.span[1]
+        is_own_key = set_at and self.region.contains(set_at)
         return not is_own_key and any(self.flow.tree.find("input", site) for site in written)
 
     @property

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from spawnlint.catalog.records import Gives
+from spawnlint.dataflow.forward_uses import Use, callee_paths, external_paths, uses_of
 from spawnlint.facts.status_checks import rules_out_null, rules_out_wait_status, tests_signal
-from spawnlint.facts.uses import Use, callee_paths, external_paths, uses_of
 from spawnlint.syntax import forms
 from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
-    from spawnlint.analysis.flow import Flow
-    from spawnlint.apis import Api
+    from spawnlint.catalog.records import Api
+    from spawnlint.dataflow.solver import Flow
     from spawnlint.facts.child import Child
     from spawnlint.model import Span
     from spawnlint.syntax.forms import Node
@@ -22,7 +23,7 @@ _EXITS = {"sys.exit", "exit", "quit", "SystemExit", "os._exit", "process.exit"}
 
 class StatusExit:
     def __init__(self, site: Node, value: Node | None, os_module: str | None = None) -> None:
-        self.span: Span = site.span
+        self.region = site.region
         # The status expression, where it is that alone and can simply be added to.
         is_simple = value and isinstance(value.form, forms.Name | forms.Member | forms.Call)
         self.value: Span | None = value.span if value and is_simple else None
@@ -32,16 +33,16 @@ class StatusExit:
 def status_exits(flow: Flow, call: Node, api: Api, child: Child | None) -> list[StatusExit]:
     if flow.shortcuts and not any(map(flow.tree.has, ("exit", "_exit", "exitCode", "SystemExit", "quit"))):
         return []
-    if api.gives == "wait-status":
+    if api.gives is Gives.WAIT_STATUS:
         return _wait_status_exits(flow, call, call)
     if api.path == "os.popen":
         closes = [use.site for use in uses_of(flow, call) if (use.member, use.kind) == ("close", "called")]
         return [found for close in closes for found in _wait_status_exits(flow, call, close)]
     if flow.language.name == "python":
         return []
-    if api.gives == "result":
+    if api.gives is Gives.RESULT:
         return _unchecked(flow, uses_of(flow, call, crosses_calls=True), "status", "signal")
-    if api.gives == "output":
+    if api.gives is Gives.OUTPUT:
         errors = [uses_of(flow, error, is_target=True, crosses_calls=True) for error in _caught_as(call)]
         return [found for uses in errors for found in _unchecked(flow, uses, "status", "signal")]
     return list(_from_listeners(flow, child)) if child else []

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.facts.uses import Use, callee_paths
+from spawnlint.dataflow.forward_uses import Use, callee_paths
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import conditions_of, implied_by, jump_ending
 from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
-    from spawnlint.analysis.flow import Flow
+    from spawnlint.dataflow.solver import Flow
     from spawnlint.syntax.forms import Node
 
 _ACTS = r"\b(?:exit\w*|kill|throw|return|reject|die|fail\w*|abort)\b|[^=!<>]=[^=>]"

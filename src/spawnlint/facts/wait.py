@@ -6,14 +6,14 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from spawnlint.analysis.values import is_falsy, is_nothing
+from spawnlint.dataflow.forward_uses import Use, callee_paths
+from spawnlint.dataflow.values import is_falsy, is_nothing
 from spawnlint.facts.event import Event
-from spawnlint.facts.uses import Use, callee_paths
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import can_follow, jump_ending, loops_around
 
 if TYPE_CHECKING:
-    from spawnlint.analysis.flow import Flow
+    from spawnlint.dataflow.solver import Flow
     from spawnlint.syntax.forms import Node
 
 

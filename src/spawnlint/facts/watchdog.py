@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.facts.uses import Use, callee_paths, promise_around, uses_of
+from spawnlint.dataflow.forward_uses import Use, callee_paths, promise_around, uses_of
 from spawnlint.syntax import forms
 from spawnlint.syntax.targets import call_of
 
 if TYPE_CHECKING:
-    from spawnlint.analysis.flow import Flow
+    from spawnlint.dataflow.solver import Flow
     from spawnlint.facts.child import Child
     from spawnlint.facts.event import Event
     from spawnlint.syntax.forms import Node
@@ -21,7 +21,7 @@ _TIMERS = {"setTimeout", "timers.setTimeout"}
 class Watchdog:
     def __init__(self, flow: Flow, timer: Node) -> None:
         assert isinstance(timer.form, forms.Call)
-        self.span, self.head = timer.span, timer.form.callee.span
+        self.region, self.head = timer.region, timer.form.callee.region
         start = timer.parent.start
         is_disposed = b"using " in flow.tree.code[max(start - 6, 0) : start + 6]
         self.is_released = is_disposed or any(map(_may_release, uses_of(flow, timer)))

@@ -6,11 +6,13 @@ import os
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from spawnlint.apis import APIS, JAVASCRIPT_HELPER_EXTENSIONS
-from spawnlint.model import Settings, SpawnlintError
+from spawnlint.catalog import APIS
+from spawnlint.catalog.helper import JAVASCRIPT_HELPER_EXTENSIONS
+from spawnlint.model import SpawnlintError
 from spawnlint.project.globs import Globs, from_setting
 from spawnlint.rules import DEFAULT_CODES
 from spawnlint.rules.selection import choose, did_you_mean, resolve
+from spawnlint.settings import Settings
 
 CONFIG_NAMES = ("spawnlint.toml", "pyproject.toml")
 _LISTS = ("select", "extend-select", "ignore", "exclude")

@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Container, Sequence
 
-from spawnlint.model import Settings, SpawnlintError
+from spawnlint.model import SpawnlintError
 from spawnlint.project.config import CONFIG_NAMES, DEFAULT, Config, read_config
 from spawnlint.project.globs import from_setting
 from spawnlint.rules.selection import choose
+from spawnlint.settings import Settings
 
 NEVER_WALKED = frozenset({".git", ".hg", ".svn", "node_modules", "__pycache__", ".ipynb_checkpoints"})
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")

@@ -6,13 +6,13 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from spawnlint.loading.kinds import KINDS
 from spawnlint.project.git import repository_of, tracked_yet_ignored
 from spawnlint.project.globs import Globs, from_gitignore
 from spawnlint.project.project import NEVER_WALKED, Project, is_environment
+from spawnlint.source.kinds import KINDS
 
 if TYPE_CHECKING:
-    from spawnlint.model import Settings
+    from spawnlint.settings import Settings
 
 Job = tuple[str, "Settings"]
 

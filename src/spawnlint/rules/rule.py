@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.model import Safety, Severity, Span
+    from spawnlint.source.text import Region
 
 
 class Rewrite:
@@ -20,20 +21,26 @@ class Rewrite:
 class Problem:
     def __init__(
         self,
-        span: Span,
+        region: Region,
         message: str,
         help: str,
         *,
-        mark: Span | None = None,
-        note: tuple[Span | None, str] = (None, ""),
+        mark: Region | None = None,
+        note: tuple[Region | None, str] = (None, ""),
         rewrite: Rewrite | None = None,
         wrap: SpawnCall | None = None,
     ) -> None:
-        self.span, self.message, self.help = span, message, help
-        self.mark = mark or span  # what to underline
+        self.region, self.message, self.help = region, message, help
+        self.mark = mark or region  # what to underline
         self.note = note  # another place worth showing
         self.rewrite = rewrite
         self.wrap = wrap  # the fix is to wrap this call in the helper
+
+
+PYTHON, JAVASCRIPT = ("python",), ("javascript",)
+BOTH = PYTHON + JAVASCRIPT
+Check = Callable[[Any], Iterable[Problem]]
+Subjects = Literal["calls", "kill_guards", "gaps", "ignores"]
 
 
 class Rule:
@@ -41,17 +48,19 @@ class Rule:
 
     def __init__(
         self,
-        code: str,
-        check: Callable[[Any], Iterable[Problem]],
+        check: Check,
         severity: Severity,
         languages: tuple[str, ...],
-        *,
-        is_default: bool = True,
-        has_fix: bool = False,
-        subjects: Literal["calls", "kill_guards", "doubts", "ignores"] = "calls",
+        has_fix: bool,
+        subjects: Subjects,
+        options: tuple[str, ...] | None,
+        is_quiet_in_tests: bool,
     ) -> None:
-        self.code, self.check, self.severity, self.languages = code, check, severity, languages
-        self.is_default, self.has_fix, self.subjects = is_default, has_fix, subjects
+        self.check, self.severity, self.languages = check, severity, languages
+        self.has_fix, self.subjects, self.options = has_fix, subjects, options
+        self.is_quiet_in_tests = is_quiet_in_tests
+        *folders, file_name = check.__module__.split(".")
+        self.code, self.is_default = file_name[:6].upper(), "opt_in" not in folders
         self.name = check.__name__.replace("_", "-")
 
     @property
@@ -64,3 +73,20 @@ class Rule:
     @property
     def summary(self) -> str:
         return (self.check.__doc__ or self.name).partition("\n")[0]
+
+
+def rule(
+    severity: Severity,
+    languages: tuple[str, ...],
+    *,
+    has_fix: bool = False,
+    subjects: Subjects = "calls",
+    options: tuple[str, ...] | None = None,
+    is_quiet_in_tests: bool = False,
+) -> Callable[[Check], Rule]:
+    """Makes a function a rule. Its file's name gives the code, and its folder whether it is opt-in.
+
+    `options` lets the prefilter pass over a blocking call that has no shell: the rule promises to report
+    one only if it is given one of these options. With None, the rule may report any call.
+    """
+    return lambda check: Rule(check, severity, languages, has_fix, subjects, options, is_quiet_in_tests)

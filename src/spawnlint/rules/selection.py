@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from spawnlint.model import SpawnlintError
-from spawnlint.rules import RULES
+from spawnlint.rules import DEFAULT_CODES, NAMES, RULES
 
-_CODES_BY_NAME = {rule.name: code for code, rule in RULES.items()}
+_CODES_BY_NAME = {name: code for code, name in NAMES.items()}
 
 
 def exact_code(selector: str) -> str | None:
@@ -34,7 +34,7 @@ def resolve(selectors: Iterable[str], *, turning_on: bool) -> set[str]:
                 f"unknown rule {selector!r}{did_you_mean(selector, [*RULES, *_CODES_BY_NAME, 'ALL'])}"
             )
         is_prefix = selector != "ALL" and not exact_code(selector)
-        codes |= {code for code in matched if RULES[code].is_default} if turning_on and is_prefix else matched
+        codes |= matched & DEFAULT_CODES if turning_on and is_prefix else matched
     return codes
 
 

@@ -10,14 +10,15 @@ from typing import NamedTuple
 
 from pygls.uris import to_fs_path
 
-from spawnlint.engine import check
-from spawnlint.files import LARGEST_FILE, check_bytes
-from spawnlint.loading.decode import from_utf8
-from spawnlint.loading.kinds import KINDS, kind_of
-from spawnlint.model import Finding, Settings, SpawnlintError
+from spawnlint.check.engine import check
+from spawnlint.check.files import LARGEST_FILE, check_bytes
+from spawnlint.model import Finding, SpawnlintError
 from spawnlint.project.config import DEFAULT
 from spawnlint.project.project import Project
-from spawnlint.source import Source
+from spawnlint.settings import Settings
+from spawnlint.source.decode import from_utf8
+from spawnlint.source.kinds import KINDS, kind_of
+from spawnlint.source.text import Source
 
 _EXTENSIONS_BY_LANGUAGE_ID = {
     "python": ".py",

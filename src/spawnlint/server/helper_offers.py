@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 from pygls.exceptions import JsonRpcInvalidParams
 
+from spawnlint.fix.writing import write_atomically
 from spawnlint.model import Finding
-from spawnlint.rewriting.writing import write_atomically
 
 
 class HelperOffers:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from spawnlint.model import Edit, Finding
 from spawnlint.server.buffers import Checked, check_buffer
-from spawnlint.source import Source
+from spawnlint.source.text import Source
 
 _CODE_LIST = rb"spawnlint:[ \t]*ignore[ \t]*\[[^\]]+(?=\])"
 

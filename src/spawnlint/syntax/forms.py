@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from spawnlint.source.text import Region
+
 if TYPE_CHECKING:
     from tree_sitter import Node as RawNode
 
@@ -42,11 +44,18 @@ class Node:
         return self.start, self.end
 
     @property
+    def region(self) -> Region:
+        return Region(self.tree.source, self.start, self.end)
+
+    def region_to(self, last: Node) -> Region:
+        return Region(self.tree.source, self.start, last.end)
+
+    @property
     def text(self) -> str:
         return self.tree.code[self.start : self.end].decode()
 
     def contains(self, other: Node) -> bool:
-        return self.start <= other.start and other.end <= self.end
+        return self.start <= other.start and other.end <= self.end and self.tree is other.tree
 
     def ancestry(self) -> list[Node]:
         """This node and all above it but the root, innermost first."""

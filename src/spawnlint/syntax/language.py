@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class Language(Protocol):
-    """Each package in `spawnlint.languages` is one."""
+    """Each package in `spawnlint.syntax` is one."""
 
     name: str
 
@@ -71,7 +71,7 @@ class Language(Protocol):
     # The standard library
     constructor: str
     builtins: frozenset[str]
-    functions: dict[str, str]  # dotted path -> behaviour in `analysis.library`
+    functions: dict[str, str]  # dotted path -> behaviour in `dataflow.library`
     methods: dict[str, str]  # method name -> behaviour
 
     def compiler_helper(self, name: str) -> str | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from typing import TYPE_CHECKING
 
-from spawnlint.source import parseable
+from spawnlint.source.text import parseable
 from spawnlint.syntax.forms import Node
 from spawnlint.syntax.outline import Outline
 from spawnlint.syntax.parsing import parse, parse_damaged
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node as RawNode
 
     from spawnlint.model import Span
-    from spawnlint.source import Source
+    from spawnlint.source.text import Source
     from spawnlint.syntax.language import Language
 
 
@@ -29,7 +29,7 @@ class Tree:
         self.code = parseable(source.code)
         self.words = Words(self.code)
         self.is_damaged = False
-        self.doubts: set[Span] = set()  # see `syntax.doubts`
+        self.damage: set[Span] = set()  # see `syntax.damage`
         self._parser = next(language.parsers(source.dialect))
         self._nodes: dict[int, Node] = {}
         self._located: dict[int, Node] = {}

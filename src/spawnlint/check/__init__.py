@@ -1,0 +1,1 @@
+"""From paths to findings: the prefilter, one source, one file, many files."""

@@ -1,0 +1,234 @@
+"""What a mapping, an object or a module holds under a key."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from spawnlint.dataflow import mutations, sequences
+from spawnlint.dataflow.texts import constants
+from spawnlint.dataflow.values import (
+    ABSENT,
+    NUMBER,
+    UNKNOWN_MODULE,
+    Closure,
+    Constant,
+    Edited,
+    External,
+    Field,
+    Instance,
+    Items,
+    Many,
+    OneOf,
+    Pending,
+    Record,
+    Splat,
+    Unknown,
+    Value,
+    Values,
+    condensed,
+    distinct,
+    is_nothing,
+    is_speculative,
+    unedited,
+)
+from spawnlint.syntax import forms
+from spawnlint.syntax.control import completes_cover
+
+if TYPE_CHECKING:
+    from spawnlint.dataflow.solver import Flow
+    from spawnlint.model import Span
+    from spawnlint.syntax.forms import Node
+
+
+class Found:
+    """One possibility for a key. `span` is where the key is written, if it is visible."""
+
+    __slots__ = ("span", "value")
+
+    def __init__(self, value: Value, span: Span | None = None) -> None:
+        self.value, self.span = value, span
+
+
+MISSING = Found(ABSENT)
+_UNSEEN = Found(Unknown(None))
+_SPECULATIVE = Found(Unknown(None, is_speculative=True))
+_NUMERIC_MEMBERS = frozenset({"pid", "ppid", "port", "length", "returncode"})
+
+
+def lookup(flow: Flow, container: Value, key: str) -> tuple[Found, ...]:
+    found: list[Found] = []
+    match container:
+        case Pending() | OneOf():
+            for value in flow.force(container):
+                found += flow.lookup(value, key)
+        case Record(fields=fields):
+            if not _search(flow, fields, key, found):
+                found.append(MISSING)
+        case Edited():
+            found = _search_edited(flow, container, key)
+        case Items(items=items):  # pairs, as `dict` and `Object.fromEntries` take
+            if not _search(flow, list(_pairs(flow, container, items)), key, found):
+                found.append(MISSING)
+        case Constant():
+            found = [MISSING]
+        case External(path=path, call=None) if flow.names.api(f"{path}.{key}"):  # `{ ...childProcess }`
+            found = [Found(External(f"{path}.{key}"), (0, 0))]
+        case _:
+            found = [_SPECULATIVE if is_speculative(container) else _UNSEEN]
+    return tuple(dict.fromkeys(found))
+
+
+def _search(flow: Flow, fields: Sequence[Field], key: str, found: list[Found]) -> bool:
+    """Add what the fields give for a key to `found`. True if that is sure to override what came before."""
+    for field in reversed(fields):
+        if field.key is None:
+            inner = flow.lookup(field.value or ABSENT, key)
+            found += [each for each in inner if each is not MISSING]
+            if inner and all(each.span or each is _SPECULATIVE for each in inner):
+                return True
+            continue
+        if isinstance(field.key, str):
+            keys: Sequence[object] | None = (field.key,)
+        else:
+            keys = (key,) if field.key is mutations.EVERY_KEY else constants(flow, field.key)
+        if keys is None:
+            found += [_UNSEEN] if field.value else []
+        elif key in keys:
+            found.append(Found(field.value, field.span) if field.value else MISSING)
+            if len(keys) == 1:
+                return True
+    return False
+
+
+def _search_edited(flow: Flow, value: Edited, key: str) -> list[Found]:
+    def overrides(edit: mutations.Edit) -> bool:
+        return not (edit.is_weak or edit.fills_gap) and _search(flow, edit.fields, key, [])
+
+    latest, is_settled = mutations.timeline(flow, value, key).latest(value.use, overrides, value.since)
+    found = [] if is_settled else list(flow.lookup(value.base, key))
+    for edit in reversed(latest):
+        if not edit.fills_gap:
+            _search(flow, edit.fields, key, found)
+        elif not all(each.span or each is _SPECULATIVE for each in found):
+            if edit.site.owner is value.use.owner and completes_cover(edit.site, value.use, set()):
+                found = [each for each in found if each is not MISSING]
+            _search(flow, edit.fields, key, found)
+    return found[::-1]
+
+
+def _pairs(flow: Flow, container: Items, items: Sequence[Value]) -> Iterator[Field]:
+    for item in items:
+        for pair in map(unedited, flow.force(item)):
+            if type(pair) is Items and len(pair.items) == 2:
+                yield Field(pair.items[0], pair.items[1], pair.node.span)
+            else:
+                yield Field(None, Unknown(container.node))
+
+
+def member(flow: Flow, containers: Values, key: str | Value, use: Node) -> Values:
+    keys = (key,) if isinstance(key, str) else constants(flow, key)
+    if keys is None:
+        return condensed(value for container in containers for value in _any_member(flow, container, use))
+    values: list[Value] = []
+    for name in keys:
+        could_be_node = name in flow.names.distinctive and _could_be_node(containers)
+        for container in containers:
+            held = _member(flow, container, name, use)
+            values += held
+            if name in flow.names.distinctive and type(unedited(container)) is Record:
+                could_be_node = could_be_node or any(
+                    is_injected(each) and not is_speculative(each) for each in held
+                )
+        if could_be_node:
+            values.append(External(flow.names.distinctive[str(name)]))
+    return condensed(values)
+
+
+def is_injected(value: Value) -> bool:
+    """Whether nothing shows what a value is: it is passed in, or made by the project's own code."""
+    value = unedited(value)
+    if type(value) is External:
+        is_made_here = value.call and value.call.type != "new_expression" and value.path.startswith(".")
+        return bool(is_made_here) or value.path.startswith(("globalThis.", UNKNOWN_MODULE))
+    return type(value) is Unknown
+
+
+def _could_be_node(containers: Values) -> bool:
+    is_shown_otherwise = any(
+        type(unedited(value)) in (Instance, External) and not is_injected(value) for value in containers
+    )
+    return any(
+        is_injected(value) and not (is_speculative(value) and is_shown_otherwise) for value in containers
+    )
+
+
+def _member(flow: Flow, container: Value, key: object, use: Node) -> Values:
+    base = unedited(container)
+    if type(base) in (Items, Many) and isinstance(key, int):
+        lists = sequences.expand(flow, [Splat(container)])
+        return flow.force(OneOf(tuple(sequences.item(items, key, use) for items in lists)))
+    if key in _NUMERIC_MEMBERS and (type(base) is not Record or key != "length"):
+        return (NUMBER,)
+    if type(base) is External and type(container) is External:
+        return (_external_member(flow, container, str(key)),)
+    if type(base) is Instance:
+        return flow.ask(_class_member, base.node, str(key), use) or (Unknown(use),)
+    if type(base) is Constant:
+        return () if base.value is None or base is ABSENT else (Unknown(use),)
+    if type(base) not in (Record, Unknown, External):
+        return (Unknown(use),)
+    values: list[Value] = []
+    for found in flow.lookup(container, str(key)):
+        if found is _UNSEEN and type(base) is External:
+            values.append(_external_member(flow, base, str(key)))
+        elif found is _UNSEEN or found is _SPECULATIVE:
+            values.append(Unknown(use, found is _SPECULATIVE))
+        else:
+            values += through_getters(flow, flow.force(found.value))
+    return tuple(values)
+
+
+def _external_member(flow: Flow, container: External, key: str) -> Value:
+    if key == "default" and not container.call:
+        return container
+    if container.path == "sys.modules":
+        return External(flow.language.module_path(key))
+    if container.path == "globalThis" and key in flow.language.builtins:
+        return External(key)
+    return External(flow.language.module_path(f"{container.path}.{key}"), container.call)
+
+
+def _any_member(flow: Flow, container: Value, use: Node) -> Values:
+    """What a key that is only known at run time can pick."""
+    base = unedited(container)
+    if type(base) is Record:
+        values: list[Value] = []
+        for field in base.fields:
+            held = flow.force(field.value) if field.value else ()
+            values += (
+                held
+                if field.key is not None
+                else (v for each in held for v in flow.ask(_any_member, each, use))
+            )
+        return distinct(values) or (Unknown(use),)
+    if type(base) in (Items, Many):
+        return sequences.elements(flow, container, use)
+    return () if is_nothing(base) else (Unknown(use, is_speculative(base)),)
+
+
+def _class_member(flow: Flow, owner: Node, key: str, use: Node) -> Values:
+    place = flow.places.field(owner, key)
+    if place.writes:
+        return through_getters(flow, flow.read(place, use))
+    assert isinstance(owner.form, forms.Class)
+    bases = [base for node in owner.form.bases for base in flow.values(node) if type(base) is Instance]
+    return distinct(value for base in bases for value in flow.ask(_class_member, base.node, key, use))
+
+
+def through_getters(flow: Flow, values: Values) -> Values:
+    result: list[Value] = []
+    for value in values:
+        is_getter = type(value) is Closure and getattr(value.node.form, "is_getter", False)
+        result += flow.returned(value.node, value.frame) if is_getter and type(value) is Closure else (value,)
+    return tuple(result)

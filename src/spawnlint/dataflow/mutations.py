@@ -1,0 +1,217 @@
+"""Changes that a file makes to a mapping or a list after creating it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from spawnlint.dataflow.timeline import Timeline
+from spawnlint.dataflow.values import (
+    Closure,
+    Edited,
+    External,
+    Field,
+    Frame,
+    OneOf,
+    Pending,
+    Splat,
+    Value,
+    pending_arguments,
+    pending_key,
+)
+from spawnlint.syntax import forms
+from spawnlint.syntax.control import conditions_of
+from spawnlint.syntax.forms import Node
+from spawnlint.syntax.targets import call_of, last_name, member_of
+
+if TYPE_CHECKING:
+    from spawnlint.dataflow.places import Place
+    from spawnlint.dataflow.solver import Flow
+
+EVERY_KEY = Value()
+_MOST_EDITS = 32  # of one key, none of them certain: older ones add nothing but quadratic time
+_OPTIONS = frozenset(
+    {"input", "stdio", "stdin", "stdout", "stderr", "shell", "timeout"}
+)  # worth a wider look
+
+
+class Edit:
+    """Sets or removes `fields`, or appends `items`.
+
+    A weak one may not happen. One that `fills_gap` sets a key only where it is missing.
+    """
+
+    __slots__ = ("fields", "fills_gap", "is_weak", "items", "site")
+
+    def __init__(
+        self,
+        site: Node,
+        fields: Sequence[Field] = (),
+        items: Sequence[Value] = (),
+        is_weak: bool = False,
+        fills_gap: bool = False,
+    ) -> None:
+        self.site, self.fields, self.items = site, fields, items
+        self.is_weak, self.fills_gap = is_weak, fills_gap
+
+
+def may_be_edited(flow: Flow, place: Place) -> tuple[bool]:
+    """A quick answer that needs nothing evaluated."""
+
+    def may_edit(read: Node) -> bool:
+        if access := member_of(read):
+            return any(True for _ in _member_edits(flow, access, None))
+        form = read.parent.form
+        return isinstance(form, forms.Assign) or (isinstance(form, forms.Call) and _is_followed(form.callee))
+
+    return (any(map(may_edit, place.reads)),)
+
+
+def edits_of(flow: Flow, place: Place, frame: Frame | None, callees: int) -> tuple[Edit, ...]:
+    """`callees`: through how many functions to follow the value, where it is passed to one."""
+    return tuple(
+        edit
+        for read in place.reads
+        for edit in _edits_at(flow, read, frame if read.owner is place.home else None, callees)
+    )
+
+
+def timeline(flow: Flow, value: Edited, key: str | None) -> Timeline[Edit]:
+    """The edits that can touch a key or, with no key, add items."""
+    return flow.ask(_timeline, value.place, value.frame, key)[0]
+
+
+def _timeline(flow: Flow, place: Place, frame: Frame | None, key: str | None) -> tuple[Timeline[Edit]]:
+    def is_relevant(edit: Edit) -> bool:
+        if key is None:
+            return bool(edit.items)
+        return any(field.key == key or not isinstance(field.key, str) for field in edit.fields)
+
+    relevant = filter(is_relevant, flow.ask(edits_of, place, frame, 2 if key in _OPTIONS else 0))
+    return (
+        Timeline(flow, place.home, [(_effective_site(edit, key), edit) for edit in relevant], _MOST_EDITS),
+    )
+
+
+def _effective_site(edit: Edit, key: str | None) -> Node:
+    """After `if "input" in options: del options["input"]` the key is gone either way."""
+    if key and all(field.value is None for field in edit.fields):
+        for test, holds in conditions_of(edit.site):
+            branch = next((above for above in test.ancestry() if isinstance(above.form, forms.Branch)), None)
+            if holds and branch and branch.contains(edit.site) and test.tree.find(key, test):
+                return branch
+    return edit.site
+
+
+def _edits_at(flow: Flow, read: Node, frame: Frame | None, callees: int) -> Iterator[Edit]:
+    parent = read.parent
+    if access := member_of(read):
+        yield from _member_edits(flow, access, frame)
+    elif isinstance(form := parent.form, forms.Call):
+        if read is not form.callee and _is_followed(form.callee):
+            yield from _argument_edits(flow, parent, form, read, frame, callees)
+    elif isinstance(form, forms.Assign) and read is form.value and isinstance(form.target.form, forms.Name):
+        alias = flow.places.variable(form.target)
+        if len(alias.writes) == 1:
+            yield from flow.ask(edits_of, alias, frame, callees)
+
+
+def _member_edits(flow: Flow, access: Node, frame: Frame | None) -> Iterator[Edit]:
+    assert isinstance(access.form, forms.Member)
+    raw_key, site = access.form.key, access.parent
+    key = _literal_key(raw_key, frame)
+    span = (
+        (access.end - len(raw_key.encode(errors="replace")), access.end)
+        if isinstance(raw_key, str)
+        else raw_key.span
+    )
+    match site.form:
+        case forms.Assign(target=target, value=Node() as value, operator=operator) if access is target:
+            yield Edit(site, [Field(key, Pending(value, frame), span)], is_weak=bool(operator))
+        case forms.Array() if isinstance(above := site.parent.form, forms.Assign) and site is above.target:
+            yield Edit(site.parent, [Field(key, Pending(access, frame), span)])
+        case forms.Operation(operator="delete"):
+            yield Edit(site, [Field(key, None)])
+        case forms.Array() if site.parent.type == "delete_statement":
+            yield Edit(site, [Field(key, None)])
+        case forms.Call() as call if call_of(access):
+            yield from _method_edits(flow.language.methods.get(last_name(access)), site, call, frame)
+
+
+def _literal_key(key: str | Node, frame: Frame | None) -> str | Value:
+    if isinstance(key, Node) and isinstance(form := key.form, forms.Literal):
+        return str(form.value)
+    return pending_key(key, frame)
+
+
+def _method_edits(behaviour: str | None, site: Node, call: forms.Call, frame: Frame | None) -> Iterator[Edit]:
+    if behaviour is None:
+        return
+    arguments = pending_arguments(call, frame)
+    match behaviour, call.arguments:
+        case "update", _:
+            yield Edit(site, [*(Field(None, value) for value in arguments.positional), *arguments.keywords])
+        case "set" | "setdefault", [key, value]:
+            field = Field(_literal_key(key, frame), Pending(value, frame), key.span)
+            yield Edit(site, [field], fills_gap=behaviour == "setdefault")
+        case "pop", [key, *_]:
+            yield Edit(site, [Field(_literal_key(key, frame), None)])
+        case "clear", []:
+            yield Edit(site, [Field(EVERY_KEY, None)])
+        case "append", [_, *_]:
+            yield Edit(site, items=arguments.positional)
+        case "extend", [_]:
+            yield Edit(site, items=[Splat(arguments.positional[0])])
+
+
+def _is_followed(callee: Node) -> bool:
+    form = callee.form
+    if isinstance(form, forms.Member):
+        return form.target.end - form.target.start < 8 and form.target.text in (
+            "self",
+            "this",
+            "Object",
+            "Reflect",
+        )
+    return isinstance(form, forms.Name)
+
+
+def _argument_edits(
+    flow: Flow, site: Node, call: forms.Call, read: Node, frame: Frame | None, callees: int
+) -> Iterator[Edit]:
+    """Changes by a function to which the value is passed: `Object.assign`, or one of this file's."""
+    if not callees and not call.callee.text.startswith(("Object", "Reflect")):
+        return
+    for function in flow.values(call.callee, frame):
+        if type(function) is External and call.arguments and call.arguments[0] is read:
+            fields = fields_given(flow, flow.language.functions.get(function.path, ""), call, frame)
+            yield from [Edit(site, fields)] if fields else []
+        elif callees and type(function) is Closure and isinstance(form := function.node.form, forms.Function):
+            for argument, parameter in zip(call.arguments, form.parameters, strict=False):
+                name = parameter.form.target if isinstance(parameter.form, forms.Default) else parameter
+                if argument is read and isinstance(name.form, forms.Name):
+                    inside = Frame(function, pending_arguments(call, frame), frame)
+                    for edit in edits_of(flow, flow.places.variable(name), inside, callees - 1):
+                        is_conditional = any(True for _ in conditions_of(edit.site))
+                        yield Edit(
+                            site, edit.fields, edit.items, edit.is_weak or is_conditional, edit.fills_gap
+                        )
+
+
+def fields_given(flow: Flow, behaviour: str, call: forms.Call, frame: Frame | None) -> list[Field]:
+    """The fields that a library function puts on its first argument."""
+    match behaviour, call.arguments:
+        case "assign", _:
+            sources = pending_arguments(call, frame).positional[1:]
+            return [Field(None, source) for source in sources]
+        case "define", [_, key, value]:
+            return [Field(Pending(key, frame), Pending(value, frame), key.span)]
+        case "describe", [_, key, descriptor]:
+            # Node copies its options, which drops a property that is not enumerable.
+            if flow.tree.find("enumerable", descriptor):
+                found = flow.lookup(Pending(descriptor, frame), "value")
+                described = OneOf(
+                    tuple(each.value if each.span else Pending(descriptor, frame) for each in found)
+                )
+                return [Field(Pending(key, frame), described, key.span)]
+    return []

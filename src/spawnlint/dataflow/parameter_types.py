@@ -1,0 +1,59 @@
+"""What a parameter's type says about the values that other files pass."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from spawnlint.dataflow.values import (
+    NUMBER,
+    QUOTED,
+    External,
+    Instance,
+    Many,
+    Unknown,
+    Value,
+    Values,
+    distinct,
+)
+from spawnlint.syntax import forms
+
+if TYPE_CHECKING:
+    from spawnlint.dataflow.solver import Flow
+    from spawnlint.syntax.forms import Node
+
+_NUMBER_TYPES = frozenset({"int", "float", "bool", "number", "boolean", "bigint"})
+
+
+def narrowed_by_type(flow: Flow, parameter: Node, values: Values) -> Values:
+    raw = parameter.raw
+    if parameter.type == "identifier" and parameter.tree.code.startswith(b":", parameter.end):
+        raw = raw.parent or raw
+    annotation = raw.child_by_field_name("type")
+    text = annotation and flow.tree.code[annotation.start_byte : annotation.end_byte].decode().lstrip(": ")
+    typed = text and _of_type(flow, text, parameter)
+    if not typed:
+        return values
+    return distinct(
+        typed if type(value) is Unknown and not value.is_speculative else value for value in values
+    )
+
+
+def _of_type(flow: Flow, annotation: str, parameter: Node) -> Value | None:
+    words = {word.strip() for word in annotation.split("|")} - {"", "None", "undefined", "null"}
+    if words and words <= _NUMBER_TYPES:
+        return NUMBER
+    is_python = flow.language.name == "python"
+    if annotation.startswith("Literal[") if is_python else words and all(word[0] in "'\"" for word in words):
+        return QUOTED  # one of a few constants
+    if len(words) == 1 and re.match(r"(?:\w+\.)?(?:[lL]ist|[tT]uple)\[|.*\[\]$", next(iter(words))):
+        return Many(NUMBER if re.search(r"\[int\]|number\[", annotation) else Unknown(parameter))
+    if len(words) != 1 or not (word := words.pop()).isidentifier() or not word[0].isupper():
+        return None
+    for write in flow.places.module_writes(word)[:1]:
+        if isinstance(write.parent.form, forms.Class):
+            return Instance(write.parent)
+        path = write.form.path if isinstance(write.form, forms.Imported) else "."
+        if not is_python and not path.startswith((".", "@/", "~", "#", "child_process")):
+            return External(path + "()", parameter)  # a type from a package shows it not to be Node's module
+    return None

@@ -1,0 +1,194 @@
+"""What a write puts into a variable, and what a read gets out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from spawnlint.dataflow import members, mutations, sequences
+from spawnlint.dataflow.parameter_types import narrowed_by_type
+from spawnlint.dataflow.places import Place, class_around, site_of
+from spawnlint.dataflow.values import (
+    ABSENT,
+    NUMBER,
+    QUOTED,
+    Closure,
+    Edited,
+    External,
+    Field,
+    Frame,
+    Instance,
+    Items,
+    Many,
+    OneOf,
+    Pending,
+    Record,
+    Splat,
+    Text,
+    Unknown,
+    Value,
+    Values,
+    condensed,
+    distinct,
+    is_falsy,
+    is_speculative,
+    pending_key,
+    unedited,
+)
+from spawnlint.syntax import forms
+from spawnlint.syntax.forms import Node
+from spawnlint.syntax.targets import call_of, member_of
+
+if TYPE_CHECKING:
+    from spawnlint.dataflow.solver import Flow
+
+
+def read_name(flow: Flow, node: Node, name: str, frame: Frame | None) -> Values:
+    place = flow.places.variable(node)
+    if place.writes:
+        values = read(flow, place, node, frame)
+    elif name == "arguments" and node.owner.depth:
+        while node.owner.type == "arrow_function":
+            node = node.owner
+        return flow.parameter(node.owner, frame)
+    elif name in flow.language.builtins:
+        return (External(name),)
+    elif path := flow.names.star_imported(name):
+        return (External(path),)
+    elif name == "exports" or not member_of(node):
+        values = with_edits(flow, (Unknown(node),), place, None, node, None)
+    else:
+        values = (Unknown(node),)
+    if name in flow.names.distinctive and any(
+        members.is_injected(v) and not is_speculative(v) for v in values
+    ):
+        return (*values, External(flow.names.distinctive[name]))
+    return values
+
+
+def read(flow: Flow, place: Place, use: Node, frame: Frame | None) -> Values:
+    values: list[Value] = []
+    while frame and frame.function is not place.home:
+        frame = frame.outer
+    writes = place.writes_before(use)
+    for write in writes:
+        given = flow.assigned(write, frame if write.owner is place.home else None)
+        if given == (ABSENT,) and len(place.writes) == 1 and _has_no_value(write):
+            given = (Unknown(write),)  # `declare const`, or a field that is set from outside
+        values += with_edits(flow, given, place, write, use, frame)
+    return condensed(values) if writes else (Unknown(use),)
+
+
+def _has_no_value(write: Node) -> bool:
+    return isinstance(form := write.parent.form, forms.Assign) and form.value is None
+
+
+def with_edits(
+    flow: Flow, values: Values, place: Place, write: Node | None, use: Node, frame: Frame | None
+) -> Values:
+    """`values` as they are at `use`, where the file changes what the place holds."""
+
+    def can_change(value: Value) -> bool:
+        value = unedited(value)
+        if type(value) in (External, Unknown) and not flow.is_thorough:
+            return False  # only options and callees gain from a change to what is unknown
+        if type(value) is External:  # finding every use of a module is costly, and none serves as options
+            return not (member_of(use) or flow.names.leads_to_api(value.path))
+        return type(value) in (Record, Items, Many, Unknown) or (type(value) is Text and value.is_sum)
+
+    changeable = [] if call_of(use) else [value for value in values if can_change(value)]
+    if not changeable:
+        return values
+    is_edited = any(flow.ask(mutations.may_be_edited, place))
+    since = write and site_of(write)
+
+    def as_of_use(value: Value) -> Value:
+        if type(value) is Edited and since and since.contains(value.use) and value.use.parent is since:
+            # `alias = options`: later changes through either name reach both.
+            value = Edited(value.base, value.place, value.since, use, value.frame)
+        return Edited(value, place, since, use, frame) if is_edited else value
+
+    changed = {value: as_of_use(value) for value in changeable}
+    return tuple(changed.get(value, value) for value in values)
+
+
+def assigned(flow: Flow, target: Node, frame: Frame | None) -> Values:
+    """What a target, or a part of a pattern, is given."""
+    parent = target.parent
+    if isinstance(target.form, forms.Imported):
+        return (External(target.form.path),)
+    match parent.form:
+        case forms.Assign(value=None):
+            return (ABSENT,)
+        case forms.Assign(value=Node() as value, operator="" | "with"):
+            return flow.values(value, frame)
+        case forms.Assign(value=Node() as value, operator=operator) if operator != "as":
+            return _augmented(flow, target, operator, Pending(value, frame), frame)
+        case forms.Function(name=name) if target is name:
+            return (Closure(parent, frame),)
+        case forms.Function(receiver=receiver) if target is receiver:
+            return (Instance(owner),) if (owner := class_around(parent)) else (Unknown(target),)
+        case forms.Function():
+            return narrowed_by_type(flow, target, flow.parameter(target, frame))
+        case forms.Class():
+            return (Instance(parent),)
+        case forms.Loop(source=Node() as source):
+            return sequences.elements(flow, Pending(source, frame), target)
+        case forms.Default(value=default):
+            given = flow.assigned(parent, frame)
+            if default and default.type in ("integer", "number"):  # as good as an annotation
+                given = tuple(
+                    NUMBER if type(each) is Unknown and not each.is_speculative else each for each in given
+                )
+            if default and any(_may_be_absent(value) for value in given):
+                return distinct(
+                    (*(value for value in given if value is not ABSENT), *flow.values(default, frame))
+                )
+            return given
+        case forms.Spread():
+            return flow.assigned(parent, frame)
+        case forms.Mapping(entries=entries):
+            return _from_mapping(flow, target, entries, frame)
+        case forms.Array(items=items):
+            return distinct(_from_array(flow, target, items.index(target), frame))
+    return (Unknown(target),)
+
+
+def _may_be_absent(value: Value) -> bool:
+    value = unedited(value)
+    return (
+        value in (ABSENT, NUMBER, QUOTED)
+        or type(value) is Many
+        or (type(value) is Unknown and not value.is_speculative)
+    )
+
+
+def _augmented(flow: Flow, target: Node, operator: str, right: Pending, frame: Frame | None) -> Values:
+    if not isinstance(target.form, forms.Name):
+        before: Value = Unknown(target)
+    else:
+        before = Pending(target, frame)  # evaluating the target of an augmented assignment reads it
+    if operator == "+":
+        return (Text([before, right], is_sum=True),)
+    if operator == "|":
+        return (Record(target.parent, [Field(None, before), Field(None, right)]),)
+    if operator in ("or", "??"):
+        return distinct((*(value for value in flow.force(before) if not is_falsy(value)), *flow.force(right)))
+    return (NUMBER,) if operator in ("-", "*") else (Unknown(target),)
+
+
+def _from_mapping(flow: Flow, target: Node, entries: list[forms.Entry], frame: Frame | None) -> Values:
+    whole = flow.assigned(target.parent, frame)
+    key = next((entry.key for entry in entries if entry.value is target), None)
+    if key is not None:
+        return members.member(flow, whole, pending_key(key, frame), target)
+    taken = [Field(pending_key(entry.key, frame), None) for entry in entries if entry.key is not None]
+    return (Record(target, [Field(None, OneOf(whole)), *taken]),)
+
+
+def _from_array(flow: Flow, target: Node, index: int, frame: Frame | None) -> Iterator[Value]:
+    for items in sequences.expand(flow, [Splat(OneOf(flow.assigned(target.parent, frame)))]):
+        if isinstance(target.form, forms.Spread):
+            yield sequences.rest(items, index, target)
+        else:
+            yield from flow.force(sequences.item(items, index, target))

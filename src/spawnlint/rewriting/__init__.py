@@ -1,1 +1,0 @@
-"""Applying fixes: splice, parse again, and write or show a patch."""

@@ -1,0 +1,35 @@
+"""Wording and tests that several rules use."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from spawnlint.catalog.records import Gives, Input
+
+if TYPE_CHECKING:
+    from spawnlint.facts.spawn import SpawnCall
+    from spawnlint.source.text import Region
+
+OR_RUN_BOUNDED = ", or use `spawnlint.runtime.run_bounded`"
+
+
+def wrap_help(call: SpawnCall) -> str:
+    wrapper = "with_input_file" if call.language == "python" else "withInputFile"
+    if call.is_configured:
+        return f"use `{wrapper}` inside the wrapper, then remove it from `wrappers`"
+    if not call.api.can_wrap:
+        return "write the input to a file, and pass its descriptor as `stdin`"
+    return f"give the child a file: `{wrapper}({call.name})(…)`"
+
+
+def input_note(call: SpawnCall) -> tuple[Region | None, str]:
+    return call.options["input"].set_at, "`input` is set here"
+
+
+def node_drops_input(call: SpawnCall) -> bool:
+    # execa sorts `stdio` out for itself.
+    return (
+        call.api.input is Input.SOCKET
+        and call.api.gives is not Gives.OTHER
+        and call.options.stream("stdin") == "other"
+    )

@@ -1,0 +1,46 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from spawnlint.catalog.records import Input
+from spawnlint.rules.rule import PYTHON, Problem, rule
+from spawnlint.rules.shared import input_note, wrap_help
+
+if TYPE_CHECKING:
+    from spawnlint.facts.spawn import SpawnCall
+
+
+@rule("warning", PYTHON, has_fix=True, options=("input",))
+def pipe_input(call: SpawnCall) -> Iterator[Problem]:
+    """`input=` reaches `subprocess.run` or `check_output`.
+
+    Python uses a pipe, and does not have Node's stall on macOS. Its hazards are smaller: a child that
+    stops reading is never reported, since `BrokenPipeError` is swallowed; a parent with `SIGPIPE` reset
+    to its default is killed; and on Windows `timeout=` does not cover a blocked write in releases without
+    the fix for CPython gh-87512.
+
+    `--fix` wraps the call in a small helper that gives the child a file, and tells how much of it went
+    unread.
+
+    Wrong:
+
+    ```python
+    import subprocess
+
+    subprocess.run(["jq", "."], input=data, check=True)
+    ```
+
+    Right:
+
+    ```python
+    import subprocess
+
+    from _with_input_file import with_input_file
+
+    with_input_file(subprocess.run)(["jq", "."], input=data, check=True)
+    ```
+    """
+    if call.api.input is Input.PIPE and not call.is_wrapped and call.options["input"].set_at:
+        message = f"`{call.name}` sends `input` over a pipe, so a child that stops reading goes unnoticed"
+        yield Problem(call.region, message, wrap_help(call), mark=call.head, note=input_note(call), wrap=call)
