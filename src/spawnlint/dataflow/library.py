@@ -49,7 +49,7 @@ _QUOTING_NAME = r"(?i)quote|escape|shlex|saniti[sz]e|^_?(?:sh)?q$|^esc$"
 def result(flow: Flow, node: Node, call: forms.Call, frame: Frame | None) -> Values | None:
     """What a call gives, or None if it is not of a library function that we know."""
     name = _called_name(call.callee)
-    if name.startswith(flow.names.helper_wrapper):
+    if name.lstrip("_").startswith(flow.names.helper_wrapper):
         return _wrapped(call, frame)
     if behaviour := flow.language.compiler_helper(name):
         return _function(flow, behaviour, node, call, frame)
