@@ -55,11 +55,12 @@ def _fix_for(source: Source, problem: Problem, settings: Settings) -> Fix | str 
         from spawnlint.fix.wrap import wrap_call
 
         return wrap_call(source, problem.wrap, settings)
-    if not (rewrite := problem.rewrite):
-        return None
+    if (rewrite := problem.fix()) is None or isinstance(rewrite, str):
+        return rewrite
     if source.container == "notebook":
         return "notebooks are not rewritten"
-    edits = tuple(Edit(span, source.locate(span), text) for span, text in rewrite.edits)
+    pairs = (each if isinstance(each, tuple) else (each.region.span, each.text) for each in rewrite.changes)
+    edits = tuple(Edit(span, source.locate(span), text) for span, text in pairs)
     return Fix(rewrite.safety, rewrite.title, edits, risk=rewrite.risk)
 
 

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 from spawnlint.check.files import LARGEST_FILE, check_bytes
 from spawnlint.fix import diff, disk
-from spawnlint.fix.edits import merge_fixes, splice
 from spawnlint.fix.helper_files import is_helper_file
 from spawnlint.fix.remaining import relocated
 from spawnlint.fix.settling import grouped_by_path, settled
 from spawnlint.fix.snapshot import Snapshot
+from spawnlint.fix.splicing import merge_fixes, splice
 from spawnlint.fix.writing import write_atomically
 from spawnlint.report import relative
 from spawnlint.signals import uninterrupted

@@ -7,15 +7,26 @@ from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
+    from spawnlint.fix.edits import Change
     from spawnlint.model import Safety, Severity, Span
     from spawnlint.source.text import Region
 
 
 class Rewrite:
-    """A fix that a rule spells out itself."""
+    """A rule's fix: changes to one file, from `spawnlint.fix.edits`. An unsafe one says its `risk`.
 
-    def __init__(self, safety: Safety, title: str, *edits: tuple[Span, str], risk: str | None = None) -> None:
-        self.safety, self.title, self.edits, self.risk = safety, title, edits, risk
+    `drops` are imported names that the changes stop using. The import goes if nothing else uses it.
+    """
+
+    def __init__(
+        self,
+        safety: Safety,
+        title: str,
+        *changes: Change | tuple[Span, str],
+        risk: str | None = None,
+        drops: tuple[str, ...] = (),
+    ) -> None:
+        self.safety, self.title, self.changes, self.risk, self.drops = safety, title, changes, risk, drops
 
 
 class Problem:
@@ -27,13 +38,15 @@ class Problem:
         *,
         mark: Region | None = None,
         note: tuple[Region | None, str] = (None, ""),
+        fix: Callable[[], Rewrite | str | None] | None = None,
         rewrite: Rewrite | None = None,
         wrap: SpawnCall | None = None,
     ) -> None:
         self.region, self.message, self.help = region, message, help
         self.mark = mark or region  # what to underline
         self.note = note  # another place worth showing
-        self.rewrite = rewrite
+        # Called only when fixes are wanted. Text in place of a fix says why it is held back.
+        self.fix = fix or (lambda: rewrite)
         self.wrap = wrap  # the fix is to wrap this call in the helper
 
 

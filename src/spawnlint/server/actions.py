@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lsprotocol import types as lsp
 
-from spawnlint.fix.edits import merge_fixes
+from spawnlint.fix.splicing import merge_fixes
 from spawnlint.model import Edit, Finding, NewFile
 from spawnlint.server.buffers import Checked
 from spawnlint.server.client import Client
