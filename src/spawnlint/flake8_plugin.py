@@ -11,6 +11,7 @@ from flake8.exceptions import ExecutionError
 
 from spawnlint.check.prefilter import may_hold_finding
 from spawnlint.model import SpawnlintError
+from spawnlint.project.generated import is_generated
 from spawnlint.project.project import Project
 from spawnlint.report import printable
 from spawnlint.rules import RULES
@@ -46,6 +47,8 @@ def _project(*selected: str) -> Project:
 def _findings(project: Project, path: str, text: str) -> list[Finding]:
     data, settings = text.encode(errors="replace"), project.settings_for(path)
     if not may_hold_finding("python", data, settings) or project.is_excluded(path, os.getcwd()):
+        return []
+    if is_generated(path, data):
         return []
     from spawnlint.check import engine
 

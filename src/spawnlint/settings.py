@@ -14,3 +14,4 @@ class Settings(NamedTuple):
     javascript_helper: str | None = None
     shortcuts: bool = True  # off: parse all of every file and judge every call, to test the fast path
     is_test: bool = False  # the `tests` setting covers it
+    skips_generated: bool = False  # pass over it if its text shows that a program wrote it

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from spawnlint.check.prefilter import may_hold_finding
+from spawnlint.project.generated import text_shows_generated
 from spawnlint.source.decode import Undecodable, is_wide, load
 from spawnlint.source.kinds import HEAD_SIZE, KINDS, kind_of
+from spawnlint.source.noqa import silences_flake8
 
 if TYPE_CHECKING:
     from spawnlint.model import Finding
@@ -19,8 +21,20 @@ _FIRST_READ = 1 << 16
 _FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
+class Skipped(NamedTuple):
+    """A file that was read but not checked. The summary counts these."""
+
+    path: str
+    is_generated: bool  # or else it says `# flake8: noqa`
+
+
 def check_file(path: str, settings: Settings) -> list[Finding]:
     """The findings in a regular file, by its absolute path."""
+    outcome = check_or_skip(path, settings)
+    return [] if isinstance(outcome, Skipped) else outcome
+
+
+def check_or_skip(path: str, settings: Settings) -> list[Finding] | Skipped:
     if path.endswith(_DECLARATIONS) and settings.shortcuts and "SPW002" not in settings.codes:
         return []
     kind = KINDS.get(path[path.rfind(".") :])
@@ -40,6 +54,10 @@ def check_file(path: str, settings: Settings) -> list[Finding]:
     except OSError as error:
         return unanalysed(path, f"the file cannot be read ({error.strerror})", settings) if kind else []
     try:
+        if settings.skips_generated and text_shows_generated(path, raw):
+            return Skipped(path, is_generated=True)
+        if kind == "python" and silences_flake8(raw) and may_hold_finding(kind, raw, settings):
+            return Skipped(path, is_generated=False)
         return check_bytes(path, kind, raw, settings)
     except Exception as error:  # a fault of ours must neither stop the other files nor pass this one
         return unanalysed(path, f"spawnlint failed on this file ({error!r})", settings)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
-from spawnlint.check.files import check_file, unanalysed
+from spawnlint.check.files import Skipped, check_or_skip, unanalysed
 from spawnlint.fix.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ _WORKERS_PAY_FROM = {"fork": (1000, 0.03), "spawn": (8000, 0.3)}  # files, or se
 _LOOKAHEAD = 3000  # files
 
 
-def scan(jobs: Iterable[Job], on_progress: Callable[[int], None]) -> list[Finding]:
+def scan(jobs: Iterable[Job], on_progress: Callable[[int], None]) -> list[Finding | Skipped]:
     """`on_progress` is told how many more files are done."""
     cores = _cores()
     many_files, long_enough = _WORKERS_PAY_FROM[START_METHOD]
@@ -41,17 +41,18 @@ def scan(jobs: Iterable[Job], on_progress: Callable[[int], None]) -> list[Findin
     return findings
 
 
-def check_batch(jobs: list[Job]) -> list[Finding]:
-    findings = []
+def check_batch(jobs: list[Job]) -> list[Finding | Skipped]:
+    findings: list[Finding | Skipped] = []
     for path, settings in jobs:
-        findings += check_file(path, settings)
+        outcome = check_or_skip(path, settings)
+        findings += [outcome] if isinstance(outcome, Skipped) else outcome
         # With the collector off, all that a file left is still young, and is freed in one cheap pass.
         if gc.get_count()[0] > 100:
             gc.collect(0)
     return findings
 
 
-def _check_in_worker(jobs: list[Job]) -> list[Finding]:
+def _check_in_worker(jobs: list[Job]) -> list[Finding | Skipped]:
     with Snapshot():  # a forked worker is inside its parent's already
         return check_batch(jobs)
 
@@ -70,10 +71,12 @@ def _batches(jobs: Iterator[Job], cores: int) -> Iterator[list[Job]]:
         waiting += islice(jobs, min(_LOOKAHEAD - len(waiting), 10 * size))
 
 
-def _in_workers(jobs: Iterator[Job], cores: int, on_progress: Callable[[int], None]) -> list[Finding]:
+def _in_workers(
+    jobs: Iterator[Job], cores: int, on_progress: Callable[[int], None]
+) -> list[Finding | Skipped]:
     from spawnlint.check.workers import run_batches
 
-    def on_crash(job: Job) -> list[Finding]:
-        return unanalysed(job[0], "the process that was checking this file died", job[1])
+    def on_crash(job: Job) -> list[Finding | Skipped]:
+        return [*unanalysed(job[0], "the process that was checking this file died", job[1])]
 
     return run_batches(_check_in_worker, _batches(jobs, cores), cores, START_METHOD, on_progress, on_crash)

@@ -9,16 +9,13 @@ from typing import TYPE_CHECKING
 from stringzilla import contains
 
 from spawnlint.rules.selection import matching
+from spawnlint.source.noqa import LINE_NOQA, silences_flake8
 
 if TYPE_CHECKING:
     from spawnlint.model import Span
     from spawnlint.syntax.tree import Tree
 
 _IGNORE = rb"spawnlint:[ \t]*ignore(?P<file>-file)?(?![\w-])(?:[ \t]*\[(?P<codes>[^\]\r\n]*)\]?)?"
-_NOQA = (
-    rb"(?i)#[ \t]*(?P<file>flake8[:=][ \t]*)?noqa\b"
-    rb"(?::[ \t]?(?P<codes>[A-Z]+[0-9]*(?:[, \t]+[A-Z]+[0-9]+)*))?"
-)
 _WHOLE_FILE = 0
 
 
@@ -47,40 +44,39 @@ class Silencer:
     def __init__(self, tree: Tree, selected: frozenset[str], honours_noqa: bool) -> None:
         self._tree, self._selected = tree, selected
         self._by_line: dict[int, list[Ignore]] = defaultdict(list)
-        self.ignores = self._read(_IGNORE) if contains(tree.code, b"spawnlint:") else []
+        self.ignores = self._read_ignores() if contains(tree.code, b"spawnlint:") else []
         if honours_noqa and tree.language.name == "python" and contains(tree.code.lower(), b"noqa"):
-            self._read(_NOQA)
+            self._read_noqa()
 
     def silences(self, offset: int, code: str) -> bool:
         lines = (self._tree.source.line_of(offset), _WHOLE_FILE)
         return any([ignore.silences(code) for line in lines for ignore in self._by_line.get(line, ())])  # noqa: C419 - each counts as used
 
-    def _read(self, pattern: bytes) -> list[Ignore]:
+    def _read_ignores(self) -> list[Ignore]:
         source, ignores = self._tree.source, []
-        for match in re.finditer(pattern, self._tree.code):
-            selectors = (
-                (b"ALL" if match["codes"] is None else match["codes"]).decode().replace(",", " ").split()
-            )
-            if pattern is _NOQA and not any(map(matching, selectors := [each.upper() for each in selectors])):
-                continue
+        for match in re.finditer(_IGNORE, self._tree.code):
             comment = self._tree.at(match.start())
             if comment.type != "comment":
                 continue
-            line = source.line_of(match.start())
             before = source.code[source.line_starts[source.line_of(comment.start) - 1] : comment.start]
             last_line = source.line_of(comment.end - 1)
             after = source.code[comment.end : source.line_span(last_line)[1]]
             is_alone = not before.strip(b" \t{") and not after.strip(b" \t}")  # JSX puts braces around it
-            if match["file"]:
-                if pattern is _NOQA and not is_alone:
-                    continue
-                line = _WHOLE_FILE
-            elif is_alone and pattern is _IGNORE:
-                line = last_line + 1
-            ignores.append(Ignore(match.span(), selectors, self._selected))
-            for each in range(self._first_joined_line(line) if pattern is _NOQA else line, line + 1):
-                self._by_line[each].append(ignores[-1])
+            line = last_line + 1 if is_alone else source.line_of(match.start())
+            ignores.append(Ignore(match.span(), _selectors(match), self._selected))
+            self._by_line[_WHOLE_FILE if match["file"] else line].append(ignores[-1])
         return ignores
+
+    def _read_noqa(self) -> None:
+        tree, last_line = self._tree, 0
+        if silences_flake8(tree.code):
+            self._by_line[_WHOLE_FILE].append(Ignore((0, 0), ["ALL"], self._selected))
+        for match in re.finditer(LINE_NOQA, tree.code):
+            is_first_on_line = last_line != (last_line := tree.source.line_of(match.start()))
+            selectors = [each for each in _selectors(match) if matching(each)]
+            if is_first_on_line and selectors and tree.at(match.start()).type == "comment":
+                for line in range(self._first_joined_line(last_line), last_line + 1):
+                    self._by_line[line].append(Ignore(match.span(), selectors, self._selected))
 
     def _first_joined_line(self, line: int) -> int:
         """For `noqa`, lines that a string or a backslash joins are one."""
@@ -92,3 +88,8 @@ class Silencer:
                 break
             line -= 1
         return line
+
+
+def _selectors(comment: re.Match[bytes]) -> list[str]:
+    codes = comment["codes"]
+    return ["ALL"] if codes is None else codes.decode(errors="replace").replace(",", " ").split()

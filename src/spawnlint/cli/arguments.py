@@ -55,6 +55,7 @@ def parse_arguments(argv: list[str]) -> argparse.Namespace:
         help="skip these too, separated by commas",
     )
     add("--force-exclude", action="store_true", help="apply exclusions to named files as well")
+    add("--include-generated", action="store_true", help="check generated files too")
     add(
         "--changed-since",
         metavar="REV",
@@ -70,6 +71,8 @@ def parse_arguments(argv: list[str]) -> argparse.Namespace:
     add("--statistics", action="store_true", help="count the findings of each rule")
     add("--baseline", metavar="FILE", help="hide the findings recorded there")
     add("--write-baseline", metavar="FILE", help="record the findings there")
+    add("--fail-on", choices=("error", "warning"), default="warning", help="the least severity that fails")
+    add("--quiet", action="store_true", help="report errors only")
     add("--exit-zero", action="store_true", help="exit with 0 even if findings remain")
     add("--lsp", action="store_true", help="serve an editor on standard input and output")
 

@@ -6,12 +6,13 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from spawnlint.check.files import LARGEST_FILE, check_bytes
+from spawnlint.check.files import LARGEST_FILE, Skipped, check_bytes
 from spawnlint.check.scan import scan
 from spawnlint.cli.console import Progress, deliver, has_colour, write
 from spawnlint.cli.targets import Targets
 from spawnlint.fix.snapshot import Snapshot
 from spawnlint.model import Finding, SpawnlintError
+from spawnlint.project.generated import is_generated
 from spawnlint.project.project import Project
 from spawnlint.report import Report, relative, render
 from spawnlint.source.kinds import kind_of
@@ -35,15 +36,16 @@ def check(arguments: Namespace) -> int:
 
         baseline = Baseline(arguments.baseline)
     text = sys.stdin.buffer.read(LARGEST_FILE + 1) if arguments.stdin_filename else None
-    found, checked, has_failed = (
-        _in_files(arguments, project) if text is None else _in_text(arguments, project, text)
+    report = Report(())
+    found, has_failed = (
+        _in_files(arguments, project, report) if text is None else _in_text(arguments, project, text, report)
     )
     if arguments.write_baseline:
         from spawnlint.cli import fixing
 
         return 2 if has_failed else fixing.write_baseline(_in_order(found), arguments.write_baseline)
     findings = baseline.new_among(_in_order(found)) if baseline else found
-    baselined, fixed, stream = len(found) - len(findings), 0, sys.stdout
+    report.baselined, stream = len(found) - len(findings), sys.stdout
     if arguments.fix or arguments.diff:
         from spawnlint.cli import fixing
 
@@ -51,16 +53,17 @@ def check(arguments: Namespace) -> int:
         has_failed = has_failed or bool(outcome.failures)
         if arguments.diff:
             return fixing.show_diff(arguments, outcome, has_failed)
-        findings, fixed = outcome.remaining, outcome.fixed
+        findings, report.fixed = outcome.remaining, outcome.fixed
         if text is not None:
             write(sys.stdout, outcome.text)
             stream = sys.stderr
-    is_coloured = not arguments.output_file and has_colour(stream)
-    report = Report(
-        _in_order(findings), checked=checked, fixed=fixed, baselined=baselined, has_colour=is_coloured
+    report.findings = _in_order(
+        [each for each in findings if each.severity == "error" or not arguments.quiet]
     )
+    report.has_colour = not arguments.output_file and has_colour(stream)
     deliver(arguments, _rendered(arguments, report), stream)
-    return 2 if has_failed else int(bool(findings) and not arguments.exit_zero)
+    fails = any(each.severity in ("error", arguments.fail_on) for each in report.findings)
+    return 2 if has_failed else int(fails and not arguments.exit_zero)
 
 
 def _in_order(findings: list[Finding]) -> list[Finding]:
@@ -70,24 +73,35 @@ def _in_order(findings: list[Finding]) -> list[Finding]:
     )
 
 
-def _in_files(arguments: Namespace, project: Project) -> tuple[list[Finding], int, bool]:
+def _in_files(arguments: Namespace, project: Project, report: Report) -> tuple[list[Finding], bool]:
+    """The findings, and whether a named path could not be read. The files are counted in `report`."""
     targets = Targets(arguments, project)
     with Progress() as progress, Snapshot():
-        findings = scan(targets, progress.advance)
-    return findings + targets.unreadable_folders, progress.count, targets.has_failed
+        outcomes = scan(targets, progress.advance)
+    skipped = [each.is_generated for each in outcomes if isinstance(each, Skipped)]
+    report.checked = progress.count - len(skipped)
+    report.generated, report.silenced = len(targets.generated) + skipped.count(True), skipped.count(False)
+    findings = [each for each in outcomes if not isinstance(each, Skipped)]
+    return findings + targets.unreadable_folders, targets.has_failed
 
 
-def _in_text(arguments: Namespace, project: Project, text: bytes) -> tuple[list[Finding], int, bool]:
+def _in_text(
+    arguments: Namespace, project: Project, text: bytes, report: Report
+) -> tuple[list[Finding], bool]:
     path = os.path.abspath(arguments.stdin_filename)
     if arguments.force_exclude and project.is_excluded(path, os.getcwd()):
-        return [], 0, False
+        return [], False
+    if arguments.force_exclude and not arguments.include_generated and is_generated(path, text):
+        report.generated = 1
+        return [], False
+    report.checked = 1
     if not (kind := kind_of(path, text)):
         raise SpawnlintError(
             f"{arguments.stdin_filename}: neither the extension nor a `#!` line tells the language"
         )
     if len(text) > LARGEST_FILE and arguments.fix:
         raise SpawnlintError(f"standard input is above the limit of {LARGEST_FILE >> 20} MiB")
-    return check_bytes(path, kind, text, project.settings_for(path), on_disk=False), 1, False
+    return check_bytes(path, kind, text, project.settings_for(path), on_disk=False), False
 
 
 def _rendered(arguments: Namespace, report: Report) -> str:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import stat
 from collections.abc import Iterator
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from spawnlint.check.files import unanalysed
 from spawnlint.cli.console import complain
-from spawnlint.project.git import changed_since
-from spawnlint.project.walk import Job, walk
+from spawnlint.project.git import Changes
+from spawnlint.project.walk import Job, jobs_for, walk
 from spawnlint.source.kinds import HEAD_SIZE, KINDS, kind_of
 
 if TYPE_CHECKING:
@@ -25,35 +26,44 @@ class Targets:
         self._project, self._forces_exclude = project, arguments.force_exclude
         self._named: list[str] = arguments.paths or ["."]
         revision = arguments.changed_since
-        self._changed = None if revision is None else changed_since(revision, os.getcwd())
+        self._changes = None if revision is None else Changes(revision, os.getcwd())
+        self._on_generated = None if arguments.include_generated else self._note_generated
         self.has_failed = False  # a named path could not be read; the others are still checked
         self.unreadable_folders: list[Finding] = []
+        self.generated: set[str] = set()  # skipped without being read
+        self.folders: list[str] = []  # those that were named
 
     def __iter__(self) -> Iterator[Job]:
-        jobs: Iterator[Job] = (job for name in self._named for job in self._below(name))
-        if len(self._named) > 1:
-            jobs = _without_repeats(jobs)
-        return jobs if self._changed is None else (job for job in jobs if job[0] in (self._changed or ()))
+        files = [path for name in self._named if (path := self._sorted_out(name))]
+        jobs = chain(
+            jobs_for(files, self._project, self._on_generated if self._forces_exclude else None),
+            *(walk(folder, self._project, self._note, self._on_generated) for folder in self.folders),
+        )
+        unique = _without_repeats(jobs) if len(self._named) > 1 else jobs
+        return unique if (changes := self._changes) is None else (job for job in unique if job[0] in changes)
 
-    def _below(self, name: str) -> Iterator[Job]:
-        path, project = os.path.abspath(name), self._project
+    def _sorted_out(self, name: str) -> str | None:
+        """The path of a file to check. A folder is noted for the walk."""
+        path = os.path.abspath(name)
         try:
             mode = os.stat(name).st_mode
-            if self._forces_exclude and project.is_excluded(path, os.getcwd()):
-                return
+            if self._forces_exclude and self._project.is_excluded(path, os.getcwd()):
+                return None
             if stat.S_ISDIR(mode):
                 os.scandir(path).close()
+                self.folders.append(path)
             elif not stat.S_ISREG(mode):
                 raise OSError(0, "not a regular file")
-            elif not self._is_source(name):
-                return
+            elif self._is_source(name):
+                return path
         except OSError as error:
             complain(f"{name}: {error.strerror}")
             self.has_failed = True
-            return
-        yield from (
-            walk(path, project, self._note) if stat.S_ISDIR(mode) else [(path, project.settings_for(path))]
-        )
+        return None
+
+    def _note_generated(self, path: str) -> None:
+        if self._changes is None or path in self._changes:
+            self.generated.add(path)
 
     def _is_source(self, name: str) -> bool:
         with open(name, "rb", buffering=0) as file:
@@ -61,7 +71,7 @@ class Targets:
                 return True
         if not self._forces_exclude:  # pre-commit names every file that might be a script
             complain(
-                f"{name}: skipped: it has no `#!` line for Python or Node, and none of {' '.join(KINDS)}",
+                f"{name}: skipped: no `#!` line for Python or JavaScript, and none of {' '.join(KINDS)}",
                 "warning",
             )
         return False

@@ -9,14 +9,16 @@ from typing import Any
 from spawnlint.catalog import APIS
 from spawnlint.catalog.helper import JAVASCRIPT_HELPER_EXTENSIONS
 from spawnlint.model import SpawnlintError
+from spawnlint.project.config_formats import read_table
 from spawnlint.project.globs import Globs, from_setting
+from spawnlint.project.tests import is_test_folder, is_test_name
 from spawnlint.rules import DEFAULT_CODES
 from spawnlint.rules.selection import choose, did_you_mean, resolve
 from spawnlint.settings import Settings
 
-CONFIG_NAMES = ("spawnlint.toml", "pyproject.toml")
-_LISTS = ("select", "extend-select", "ignore", "exclude")
-_PATHS = ("extend", "python-helper", "javascript-helper")
+CONFIG_NAMES = ("spawnlint.toml", "pyproject.toml", "package.json")
+_LISTS = ("select", "extend-select", "ignore", "exclude", "tests")
+_PATHS = ("extend", "baseline", "python-helper", "javascript-helper")
 _TABLES = ("per-file-ignores", "wrappers")
 _HELPER_EXTENSIONS = {
     "python-helper": (".py",),
@@ -30,63 +32,57 @@ class Config:
         settings: Settings,
         excludes: Sequence[Globs] = (),
         per_file_ignores: Sequence[tuple[Callable[[str], bool], set[str]]] = (),
+        tests: Globs | None = None,
+        baseline: str | None = None,
+        path: str | None = None,
     ) -> None:
         self.settings, self.excludes, self.per_file_ignores = settings, excludes, per_file_ignores
+        self.tests = tests  # None: the usual names
+        self.baseline, self.path = baseline, path
 
-    def settings_for(self, path: str) -> Settings:
-        if not self.per_file_ignores:
-            return self.settings
-        ignored = (codes for applies_to, codes in self.per_file_ignores if applies_to(path))
-        return self.settings._replace(codes=self.settings.codes.difference(*ignored))
+    def settings_in(self, folder: str, *, skips_generated: bool = False) -> Callable[[str, str], Settings]:
+        """A function from the path and name of a file directly in a folder to its settings."""
+        tests = self.tests
+        is_in_tests = tests.nearest_verdict(folder) if tests else is_test_folder(folder)
+        variants = [
+            self.settings._replace(is_test=each, skips_generated=skips_generated) for each in (False, True)
+        ]
+
+        def settings_for(path: str, name: str) -> Settings:
+            verdict = tests.verdict(path, name, True) if tests else is_in_tests or is_test_name(name)
+            settings = variants[is_in_tests if verdict is None else verdict]
+            if not self.per_file_ignores:
+                return settings
+            ignored = [codes for applies_to, codes in self.per_file_ignores if applies_to(path)]
+            return settings._replace(codes=settings.codes.difference(*ignored)) if ignored else settings
+
+        return settings_for
 
 
 DEFAULT = Config(Settings(DEFAULT_CODES))
 
 
 def read_config(path: str, extending: tuple[str, ...] = ()) -> Config | None:
-    """None for a `pyproject.toml` without our table."""
-    table = _read_table(path)
-    if table is None:
-        return None
+    """None for a `pyproject.toml` or `package.json` that has no settings of ours."""
     try:
+        table = read_table(path)
+        if table is None:
+            return None
         _check_shape(table)
         base = _base(path, table["extend"], extending) if "extend" in table else DEFAULT
-        return _apply(table, os.path.dirname(path), base)
+        return _apply(table, path, base)
     except SpawnlintError as error:
         raise SpawnlintError(f"{path}: {error}") from None
-
-
-def _read_table(path: str) -> dict[str, Any] | None:
-    is_pyproject = os.path.basename(path) == "pyproject.toml"
-    try:
-        with open(path, "rb") as file:
-            raw = file.read()
-        if is_pyproject and b"spawnlint" not in raw.replace(b"\0", b""):
-            return None
-        import tomllib
-
-        document = tomllib.loads(raw.decode("utf-8-sig"))
-    except OSError as error:
-        raise SpawnlintError(f"{path}: {error.strerror}") from None
-    except UnicodeDecodeError as error:
-        raise SpawnlintError(f"{path}: TOML must be saved as UTF-8 ({error})") from None
-    except (ValueError, RecursionError) as error:
-        raise SpawnlintError(f"{path}: not valid TOML: {error}") from None
-    tool = document.get("tool")
-    table = tool.get("spawnlint") if isinstance(tool, dict) else None
-    if table is not None and not isinstance(table, dict):
-        raise SpawnlintError(f"{path}: `tool.spawnlint` must be a table")
-    return table if table is not None or is_pyproject else document
 
 
 def _check_shape(table: dict[str, Any]) -> None:
     for key, value in table.items():
         if key in _LISTS:
             _check_strings(key, value)
-        elif key in _PATHS and not isinstance(value, str):
+        elif key in _PATHS and not (isinstance(value, str) and value and "\0" not in value):
             raise SpawnlintError(f"`{key}` must be a path in quotes")
         elif key in _TABLES and not isinstance(value, dict):
-            raise SpawnlintError(f"`{key}` must be a table")
+            raise SpawnlintError(f"`{key}` must be a table of names and values")
         elif key not in _PATHS + _TABLES:
             raise SpawnlintError(f"unknown key {key!r}{did_you_mean(key, _LISTS + _PATHS + _TABLES)}")
 
@@ -107,11 +103,12 @@ def _base(path: str, extend: str, extending: tuple[str, ...]) -> Config:
     except SpawnlintError as error:
         raise SpawnlintError(f"`extend`: {error}") from None
     if base is None:
-        raise SpawnlintError(f"`extend`: {target} has no [tool.spawnlint] table")
+        raise SpawnlintError(f"`extend`: {target} has no settings for spawnlint")
     return base
 
 
-def _apply(table: dict[str, Any], folder: str, base: Config) -> Config:
+def _apply(table: dict[str, Any], path: str, base: Config) -> Config:
+    folder = os.path.dirname(path)
     for key in ("select", "extend-select", "ignore"):
         _codes(key, table.get(key, ()))
     settings = Settings(
@@ -124,7 +121,14 @@ def _apply(table: dict[str, Any], folder: str, base: Config) -> Config:
     )
     excludes = [from_setting(folder, table["exclude"])] if table.get("exclude") else []
     per_file_ignores = [_per_file_ignore(folder, *item) for item in table.get("per-file-ignores", {}).items()]
-    return Config(settings, [*base.excludes, *excludes], [*base.per_file_ignores, *per_file_ignores])
+    return Config(
+        settings,
+        [*base.excludes, *excludes],
+        [*base.per_file_ignores, *per_file_ignores],
+        from_setting(folder, table["tests"]) if "tests" in table else base.tests,
+        os.path.normpath(os.path.join(folder, table["baseline"])) if "baseline" in table else base.baseline,
+        path,
+    )
 
 
 def _codes(key: str, selectors: Sequence[str]) -> set[str]:
@@ -147,7 +151,8 @@ def _wrappers(table: dict[str, Any]) -> dict[str, str]:
     for name, api in table.items():
         if not isinstance(api, str) or not name.rpartition(".")[0] or name.endswith("."):
             raise SpawnlintError(
-                f'`wrappers.{name}`: write it as "module.function" = "subprocess.run", in quotes'
+                f'`wrappers.{name}`: write "module.function" and an API such as "subprocess.run",'
+                " both in quotes"
             )
         path = api.removeprefix("node:")
         path = path if path in paths else f"child_process.{path}"

@@ -42,8 +42,25 @@ def tracked_yet_ignored(folder: str) -> list[str]:
         return []  # without git, `.gitignore` is all that there is to go by
 
 
-def changed_since(revision: str, folder: str) -> set[str]:
+class Changes:
     """Files that differ from where this branch left `revision`, uncommitted and untracked ones included."""
+
+    def __init__(self, revision: str, folder: str) -> None:
+        self._paths = _changed_in(*_fork_point(revision, os.path.realpath(folder)))
+        self._real_folders: dict[str, str] = {}
+
+    def __contains__(self, path: str) -> bool:
+        """git knows a file by its real place, however the path to it was spelled."""
+        folder, name = os.path.split(path)
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.realpath(folder)
+        return os.path.join(self._real_folders[folder], name) in self._paths or (
+            os.path.islink(path) and os.path.realpath(path) in self._paths
+        )
+
+
+def _fork_point(revision: str, folder: str) -> tuple[str, str]:
+    """The top of the repository, and the commit at which its branch left `revision`."""
     try:
         top = os.path.normpath(os.path.join(folder, _git(folder, "rev-parse", "--show-cdup").strip()))
     except SpawnlintError as error:
@@ -60,7 +77,28 @@ def changed_since(revision: str, folder: str) -> set[str]:
                 " or set `fetch-depth: 0` on GitHub Actions or `GIT_DEPTH: 0` on GitLab"
             )
         raise SpawnlintError(f"--changed-since: {cause}") from None
-    changed = _paths(
-        top, "diff", "-z", "--name-only", "--no-renames", "--no-ext-diff", "--diff-filter=d", base, "--"
-    )
-    return {*changed, *_paths(top, "ls-files", "-z", "--others", "--exclude-standard")}
+    return top, base
+
+
+def _changed_in(top: str, base: str | None) -> set[str]:
+    """Without a `base`, every file is new."""
+    listed = _paths(top, "ls-files", "-z", "--others", "--exclude-standard", *(() if base else ("--cached",)))
+    if base:
+        flags = ("-z", "--name-only", "--no-renames", "--no-ext-diff", "--ignore-submodules=none")
+        listed += _paths(top, "diff", *flags, "--diff-filter=d", base, "--")
+    changed = set(listed)
+    for path in listed:
+        # git lists a submodule, or a repository that it does not track, as one entry.
+        if os.path.exists(os.path.join(path, ".git")) and not os.path.islink(path):
+            changed |= _changed_in(path, base and _commit_of_submodule(top, base, path))
+    return changed
+
+
+def _commit_of_submodule(top: str, base: str, path: str) -> str | None:
+    """None if it is new since `base`, or is too shallow to have that commit."""
+    try:
+        name = os.path.relpath(path, top).replace(os.sep, "/")
+        commit = _git(top, "rev-parse", "--verify", f"{base}:{name}").strip()
+        return _git(path, "rev-parse", "--verify", f"{commit}^{{commit}}").strip()
+    except SpawnlintError:
+        return None

@@ -1,4 +1,4 @@
-"""Patterns in the syntax of `.gitignore`, which `exclude` and `per-file-ignores` use too.
+"""Patterns in the syntax of `.gitignore`, which the settings and `.gitattributes` use too.
 
 The libraries for this cost more to import, or to walk with, than a whole run of spawnlint may take.
 """
@@ -6,10 +6,42 @@ The libraries for this cost more to import, or to walk with, than a whole run of
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterable
 
+from spawnlint.project.disk import lines_of
+
 _TOKEN = r"(?s)(?P<deep>(?<![^/])\*\*+(?:/|$))|\*+|\?|\[[!^]?+\]?+[^\]]*\]|\\.|."
+_AS_STAR = str.maketrans(dict.fromkeys("?[]\\", "*"))
+
+
+class _Pattern:
+    """Compiling an expression takes as long as walking fifty files, so the plain ends are tried first."""
+
+    __slots__ = ("_expression", "_is_settled_by_ends", "end", "is_anchored", "is_for_files", "start", "text")
+
+    def __init__(self, written: str) -> None:
+        self.is_for_files, text = not written.endswith("/"), written.rstrip("/")
+        if text.startswith("**/") and "/" not in text[3:]:
+            text = text[3:]
+        self.is_anchored, self.text = "/" in text, text.removeprefix("/")
+        pieces = self.text.translate(_AS_STAR).split("*")
+        self.start, self.end = pieces[0], pieces[-1].removeprefix("/") if len(pieces) > 1 else ""
+        is_whole_folder = self.text == f"{self.start}**" and self.start.endswith("/")
+        has_one_star = self.text == f"{self.start}*{self.end}" and not self.is_anchored
+        self._is_settled_by_ends = is_whole_folder or has_one_star
+        self._expression = ""
+
+    def matches(self, text: str) -> bool:
+        if not (text.startswith(self.start) and text.endswith(self.end)):
+            return False
+        if self.start == self.text:
+            return text == self.text
+        if self._is_settled_by_ends:
+            return len(text) >= len(self.start) + len(self.end)
+        import re
+
+        self._expression = self._expression or _translate(self.text)
+        return re.fullmatch(self._expression, text, re.DOTALL) is not None
 
 
 class Globs:
@@ -17,44 +49,62 @@ class Globs:
 
     def __init__(self, folder: str, patterns: Iterable[str]) -> None:
         self._prefix = os.path.join(folder, "")
-        self._verdicts: list[bool] = []
-        # By whether they apply to files: exact names, then expressions for names and for whole paths.
-        self._names: tuple[dict[str, int], dict[str, int]] = ({}, {})
-        expressions: dict[tuple[bool, bool], list[str]] = {}
-        for index, written in enumerate(patterns):
-            self._verdicts.append(not written.startswith("!"))
-            pattern = written.removeprefix("!")
-            kinds = (False,) if pattern.endswith("/") else (False, True)
-            pattern = pattern.rstrip("/")
-            for is_file in kinds:
-                if not any(character in pattern for character in "/*?[\\"):
-                    self._names[is_file][pattern] = index
-                else:
-                    expression = f"(?P<_{index}>{_translate(pattern.removeprefix('/'))})"
-                    expressions.setdefault((is_file, "/" in pattern), []).insert(0, expression)
-        self._expressions = {key: re.compile("|".join(each), re.DOTALL) for key, each in expressions.items()}
+        self._last_first = [(_Pattern(each.removeprefix("!")), each[:1] != "!") for each in patterns][::-1]
+        # Nearly every entry is cleared by one look at each of these, and then only `_loose` can match it.
+        self._names: set[str] = set()
+        self._starts = self._ends = self._path_starts = tuple[str, ...]()
+        self._loose = []
+        for pattern, verdict in self._last_first:
+            if pattern.start == pattern.text:
+                self._names.add(pattern.text.rpartition("/")[2])
+            elif pattern.is_anchored and pattern.start:
+                self._path_starts += (self._prefix + pattern.start.replace("/", os.sep),)
+            elif end := pattern.end.rpartition("/")[2]:
+                self._ends += (end,)
+            elif pattern.start:
+                self._starts += (pattern.start,)
+            else:
+                self._loose.append((pattern, verdict))
 
     def verdict(self, path: str, name: str, is_file: bool) -> bool | None:
         """True for a match, False for one taken back, None if no pattern speaks of this entry itself."""
-        last = self._names[is_file].get(name, -1)
-        if (by_name := self._expressions.get((is_file, False))) and (match := by_name.fullmatch(name)):
-            last = max(last, int(str(match.lastgroup)[1:]))
-        if (by_path := self._expressions.get((is_file, True))) and path.startswith(self._prefix):
-            if match := by_path.fullmatch(path[len(self._prefix) :].replace(os.sep, "/")):
-                last = max(last, int(str(match.lastgroup)[1:]))
-        return None if last < 0 else self._verdicts[last]
+        if (
+            name in self._names
+            or name.endswith(self._ends)
+            or name.startswith(self._starts)
+            or path.startswith(self._path_starts)
+        ):
+            candidates = self._last_first
+        elif not (candidates := self._loose):
+            return None
+        relative = path[len(self._prefix) :].replace(os.sep, "/") if path.startswith(self._prefix) else None
+        for pattern, verdict in candidates:
+            text = relative if pattern.is_anchored else name
+            if text and (pattern.is_for_files or not is_file) and pattern.matches(text):
+                return verdict
+        return None
 
     def covers(self, path: str) -> bool:
         """Whether a file matches, or a folder between it and ours does."""
-        is_file = os.path.isfile(path) or not os.path.exists(path)
+        is_file = not os.path.isdir(path)
         while not self.verdict(path, os.path.basename(path), is_file):
             path, is_file = os.path.dirname(path), False
             if len(path) <= len(self._prefix) or not path.startswith(self._prefix):
                 return False
         return True
 
+    def nearest_verdict(self, folder: str) -> bool:
+        """That on a folder, or else on the nearest one between it and ours that has one."""
+        while len(folder) > len(self._prefix) and folder.startswith(self._prefix):
+            if (verdict := self.verdict(folder, os.path.basename(folder), False)) is not None:
+                return verdict
+            folder = os.path.dirname(folder)
+        return False
+
 
 def _translate(pattern: str) -> str:
+    import re
+
     segments: list[list[str]] = [[]]
     for match in re.finditer(_TOKEN, pattern):
         token = match[0]
@@ -82,17 +132,22 @@ def _character_class(token: str) -> str:
 
 
 def from_gitignore(folder: str, path: str) -> Globs | None:
-    try:
-        with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
-            lines = [re.sub(r"(?<!\\) +$", "", line.rstrip("\n")) for line in file]
-    except OSError:
-        return None  # as in git, an unreadable one ignores nothing
-    return Globs(folder, [line for line in lines if line and not line.startswith("#")])
+    """As in git, a file that cannot be read ignores nothing."""
+    patterns = []
+    for line in lines_of(path):
+        if (bare := line.rstrip(" ")) and not line.startswith("#"):
+            patterns.append(line[: len(bare) + bare.endswith("\\")])
+    return Globs(folder, patterns) if patterns else None
 
 
 def from_setting(folder: str, patterns: Iterable[str]) -> Globs:
     """As users write them in a config or a flag, where `./build` and absolute paths are natural."""
-    prefix = os.path.join(folder, "")
-    return Globs(
-        folder, [re.sub(rf"^(!?)(?:\./|{re.escape(prefix)})", r"\1/", pattern) for pattern in patterns]
-    )
+
+    def anchored(pattern: str) -> str:
+        sign = "!" if pattern.startswith("!") else ""
+        for start in ("./", os.path.join(folder, "")):
+            if pattern.startswith(start, len(sign)):
+                return f"{sign}/{pattern[len(sign + start) :]}"
+        return pattern
+
+    return Globs(folder, map(anchored, patterns))

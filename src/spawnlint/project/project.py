@@ -35,7 +35,7 @@ class Project:
         if config_file:
             config = read_config(os.path.abspath(config_file))
             if config is None:
-                raise SpawnlintError(f"{config_file}: there is no [tool.spawnlint] table")
+                raise SpawnlintError(f"{config_file}: it has no settings for spawnlint")
             self._only = self._with_flags(config)
         self._by_folder: dict[str, Config] = {}
 
@@ -61,7 +61,8 @@ class Project:
         return None
 
     def settings_for(self, path: str) -> Settings:
-        return self.config_in(os.path.dirname(path)).settings_for(path)
+        folder, name = os.path.split(path)
+        return self.config_in(folder).settings_in(folder)(path, name)
 
     def is_excluded(self, path: str, top: str) -> bool:
         """Whether `exclude` covers a path, or a walk down from `top` would never reach it."""
@@ -78,9 +79,10 @@ class Project:
 
     def _with_flags(self, config: Config) -> Config:
         settings = config.settings._replace(codes=choose(config.settings.codes, *self._selection))
-        return Config(settings, [*config.excludes, *self._excludes], config.per_file_ignores)
+        excludes = [*config.excludes, *self._excludes]
+        return Config(settings, excludes, config.per_file_ignores, config.tests, config.baseline, config.path)
 
 
 def is_environment(names: Container[str]) -> bool:
     """Whether a folder with these entries is a virtual environment."""
-    return any(mark in names for mark in _ENVIRONMENT_MARKS)
+    return _ENVIRONMENT_MARKS[0] in names or _ENVIRONMENT_MARKS[1] in names

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from spawnlint.project.generated import Marks, marks_in
 from spawnlint.project.git import repository_of, tracked_yet_ignored
 from spawnlint.project.globs import Globs, from_gitignore
 from spawnlint.project.project import NEVER_WALKED, Project, is_environment
@@ -22,13 +23,22 @@ def may_be_source(name: str) -> bool:
     return name[name.rfind(".") :].lower() in KINDS or "." not in name
 
 
-def walk(top: str, project: Project, on_error: Callable[[str, OSError], None]) -> Iterator[Job]:
-    """Links to folders are not followed, and only regular files are given."""
+def walk(
+    top: str,
+    project: Project,
+    on_error: Callable[[str, OSError], None],
+    on_generated: Callable[[str], None] | None = None,
+) -> Iterator[Job]:
+    """Links to folders are not followed, and only regular files are given.
+
+    With `on_generated`, it gets the files that are known to be generated without being read.
+    """
     repository = repository_of(top)
-    pending = [(top, project.config_in(top), _ignores_above(top, repository))]
+    marks = marks_in(os.path.dirname(top), {}) if on_generated and top != repository else Marks()
+    pending = [(top, project.config_in(top), _ignores_above(top, repository), marks)]
     ignored: set[str] = set()
     while pending:
-        folder, config, ignores = pending.pop()
+        folder, config, ignores, marks = pending.pop()
         try:
             with os.scandir(folder) as listing:
                 entries = {entry.name: entry for entry in listing}
@@ -41,9 +51,11 @@ def walk(top: str, project: Project, on_error: Callable[[str, OSError], None]) -
             config = project.own_config(folder, entries) or config
         if ".git" in entries:
             ignores = _present(from_gitignore(folder, os.path.join(folder, ".git", "info", "exclude")))
-        if ".gitignore" in entries and _is_file(entries[".gitignore"]):
+        if ".gitignore" in entries:
             ignores = _present(from_gitignore(folder, entries[".gitignore"].path), *ignores)
-        excludes, settings = config.excludes, None if config.per_file_ignores else config.settings
+        if on_generated:
+            marks = marks.entering(folder, entries)
+        excludes, settings_for = config.excludes, None
         for name, entry in entries.items():
             is_folder = entry.is_dir(follow_symlinks=False)
             if name in NEVER_WALKED if is_folder else not (may_be_source(name) and _is_file(entry)):
@@ -54,14 +66,35 @@ def walk(top: str, project: Project, on_error: Callable[[str, OSError], None]) -
             if ignores and _is_ignored(ignores, path, name, not is_folder):
                 ignored.add(path)
             elif is_folder:
-                pending.append((path, config, ignores))
+                pending.append((path, config, ignores, marks))
+            elif on_generated and (verdict := marks.verdict(path, name)) is not None:
+                if verdict:
+                    on_generated(path)
+                else:
+                    yield path, project.settings_for(path)
             else:
-                yield path, settings or config.settings_for(path)
+                settings_for = settings_for or config.settings_in(folder, skips_generated=bool(on_generated))
+                yield path, settings_for(path, name)
     if repository and ignored:
-        for path in tracked_yet_ignored(top):
-            is_wanted = may_be_source(os.path.basename(path)) and _is_below_any(path, ignored, top)
-            if is_wanted and os.path.isfile(path) and not project.is_excluded(path, top):
-                yield path, project.settings_for(path)
+        paths = (path for path in tracked_yet_ignored(top) if _is_below_any(path, ignored, top))
+        paths = (path for path in paths if may_be_source(os.path.basename(path)) and os.path.isfile(path))
+        yield from jobs_for(
+            (path for path in paths if not project.is_excluded(path, top)), project, on_generated
+        )
+
+
+def jobs_for(
+    paths: Iterable[str], project: Project, on_generated: Callable[[str], None] | None
+) -> Iterator[Job]:
+    """As `walk` gives them, for files that are known by their paths."""
+    known: dict[str, Marks] = {}
+    for path in paths:
+        folder, name = os.path.split(path)
+        verdict = marks_in(folder, known).verdict(path, name) if on_generated else False
+        if verdict and on_generated:
+            on_generated(path)
+        else:
+            yield path, project.settings_for(path)._replace(skips_generated=verdict is None)
 
 
 def _is_file(entry: os.DirEntry[str]) -> bool:

@@ -25,10 +25,13 @@ class Report:
         checked: int = 0,
         fixed: int = 0,
         baselined: int = 0,
+        generated: int = 0,
+        silenced: int = 0,
         has_colour: bool = False,
     ) -> None:
         self.findings, self.has_colour = findings, has_colour
         self.checked, self.fixed, self.baselined = checked, fixed, baselined
+        self.generated, self.silenced = generated, silenced  # files that were not checked
 
     def paint(self, style: str, text: str) -> str:
         return f"\x1b[{style}m{text}\x1b[0m" if self.has_colour else text

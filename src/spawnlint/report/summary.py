@@ -21,6 +21,12 @@ def summary(report: Report) -> str:
     )
     if report.baselined:
         lines.append(f"{counted(report.baselined, 'known finding')} hidden by the baseline.")
+    if report.generated:
+        lines.append(
+            f"{counted(report.generated, 'generated file')} skipped; `--include-generated` checks them."
+        )
+    if report.silenced:
+        lines.append(f"{counted(report.silenced, 'file')} that may spawn skipped for `# flake8: noqa`.")
     if safe := sum(bool(finding.fix and finding.fix.safety == "safe") for finding in findings):
         lines.append(f"{safe:,} can be fixed with `--fix`.")
     return "".join(line + "\n" for line in lines) + held_back(findings)

@@ -16,7 +16,7 @@ KINDS = {
 HEAD_SIZE = 256  # enough for a `#!` line
 _INTERPRETER = (
     rb"(?:\xef\xbb\xbf)?#![^\r\n]*?[/ ]"
-    rb"(?:(python|pypy)[\d.]*w?|(uv) run|(node)(?:js)?|(tsx|ts-node))(?![^\s])"
+    rb"(?:(python|pypy)[\d.]*w?|(uv) run|(node)(?:js)?|(tsx|ts-node|bun|deno))(?![^\s])"
 )
 
 
