@@ -1,3 +1,3 @@
 """A linter for unsafe process spawning in Python and JavaScript/TypeScript."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -1,10 +1,12 @@
 """Functions for `call_isolated`, which finds this module only through the caller's `sys.path`."""
 
+import gzip
 import os
 import threading
 import time
 
 calls = []
+left_open = []
 
 
 class NeedsTwoArguments(Exception):
@@ -36,6 +38,13 @@ def return_unloadable():
 def leave_a_thread():
     threading.Thread(target=time.sleep, args=[60]).start()
     return "left"
+
+
+def leave_files_open(*paths):
+    for path in paths:
+        file = (gzip.open if path.endswith(".gz") else open)(path, "wt")
+        file.write("buffered")
+        left_open.append(file)
 
 
 def loop():

@@ -1,3 +1,4 @@
+import gzip
 import os
 import resource
 import signal
@@ -65,6 +66,18 @@ def test_cancellation_ends_what_the_function_started(tmp_path):
 
 def test_a_thread_left_running_does_not_hold_up_the_value():
     assert call_isolated(functions.leave_a_thread, timeout=30).value == "left"
+
+
+def test_files_left_open_are_written_out(tmp_path):
+    plain, packed = tmp_path / "plain", tmp_path / "packed.gz"
+    assert call_isolated(functions.leave_files_open, str(plain), str(packed), timeout=None).ok
+    assert (plain.read_bytes(), gzip.decompress(packed.read_bytes())) == (b"buffered", b"buffered")
+
+
+def test_a_file_left_open_that_cannot_be_written_is_an_error(tmp_path):
+    path = str(tmp_path / "plain")
+    outcome = call_isolated(functions.leave_files_open, path, timeout=30, limits=Limits(file_size=3))
+    assert "left open could not be written" in outcome.error
 
 
 def test_limits_apply():

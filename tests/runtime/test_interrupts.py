@@ -14,6 +14,31 @@ def test_ctrl_c_ends_the_tree_and_then_the_caller(run_caller):
     assert result.stderr.endswith("KeyboardInterrupt\n")
 
 
+@pytest.mark.parametrize("entry", ["blocking", "blocking_in_a_group", "awaiting"])
+def test_the_first_ctrl_c_is_enough_under_asyncio_run(run_caller, entry):
+    result = run_caller(f"""
+        import asyncio
+        command = unruly(folder, "orphan_in_own_session")
+
+        async def blocking():
+            run_bounded(command, timeout=50, grace=0.1)
+            print("went on")
+
+        async def blocking_in_a_group():
+            async with asyncio.TaskGroup() as group:
+                group.create_task(blocking())
+
+        async def awaiting():
+            await run_bounded_async(command, timeout=50, grace=0.1)
+            print("went on")
+
+        when_ready(press_ctrl_c)
+        asyncio.run({entry}())
+    """)
+    assert (result.returncode, result.stdout) == (-signal.SIGINT, "")
+    assert result.stderr.endswith("KeyboardInterrupt\n")
+
+
 def test_a_second_ctrl_c_skips_the_grace(run_caller):
     result = run_caller("""
         heard = threading.Event()

@@ -3,13 +3,15 @@
 import json
 import os
 import signal
+import subprocess
 import sys
+import threading
 from contextlib import nullcontext
 
 import pytest
 from runtime.children import python
 
-from spawnlint.runtime import Limits, _bounded, run_bounded
+from spawnlint.runtime import Limits, RunCancelled, _supervise, run_bounded
 
 with_and_without_limits = pytest.mark.parametrize(
     "limits", [None, Limits(open_files=64)], ids=["plain", "limits"]
@@ -73,11 +75,106 @@ def test_without_input_stdin_is_empty(run_caller):
 
 
 def test_input_goes_through_a_pipe_where_no_file_can_be_had(monkeypatch):
-    monkeypatch.setattr(_bounded, "input_file", lambda data: nullcontext())
+    monkeypatch.setattr(_supervise, "input_file", lambda data: nullcontext())
     data = os.urandom(1 << 20)
     assert run_bounded(["sh", "-c", "test -p /dev/stdin && cat"], timeout=30, input=data).stdout == data
     assert run_bounded(["true"], timeout=30, input=data).returncode == 0
     assert run_bounded(["sleep", "60"], timeout=0.1, input=data).timed_out
+
+
+@pytest.mark.parametrize("data", [None, b"", b"x" * (1 << 20)], ids=["none", "empty", "large"])
+def test_input_pipe_gives_a_real_pipe(data):
+    result = run_bounded(["sh", "-c", "test -p /dev/stdin && cat"], timeout=30, input=data, input_pipe=True)
+    assert (result.returncode, result.stdout) == (0, data or b"")
+
+
+def test_an_unread_input_pipe_does_not_kill_a_caller_with_default_sigpipe(run_caller):
+    result = run_caller("""
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+        print(run_bounded(["true"], timeout=30, input=bytes(1 << 20), input_pipe=True).returncode)
+    """)
+    assert (result.returncode, result.stdout) == (0, "0\n")
+
+
+def test_check_raises_what_subprocess_does():
+    assert run_bounded(["echo", "fine"], timeout=None, check=True).stdout == b"fine\n"
+    command = ["sh", "-c", "echo out; echo err >&2; exit 3"]
+    with pytest.raises(subprocess.CalledProcessError) as ours:
+        run_bounded(command, timeout=None, check=True, text=True)
+    with pytest.raises(subprocess.CalledProcessError) as theirs:
+        subprocess.run(command, check=True, text=True, capture_output=True)
+    assert vars(ours.value) == vars(theirs.value)
+    with pytest.raises(subprocess.TimeoutExpired, match=r"after 0\.05 seconds"):
+        run_bounded(["sleep", "60"], timeout=0.05, check=True)
+
+
+def test_check_raises_for_a_cancelled_call():
+    cancel = threading.Event()
+    cancel.set()
+    with pytest.raises(RunCancelled):
+        run_bounded(["true"], timeout=None, check=True, cancel=cancel)
+
+
+@with_and_without_limits
+def test_output_can_be_inherited(capfd, limits):
+    command = ["sh", "-c", "echo out; echo err >&2"]
+    result = run_bounded(command, timeout=30, stdout=None, stderr=None, limits=limits)
+    assert (result.returncode, result.stdout, result.stderr) == (0, None, None)
+    assert capfd.readouterr() == ("out\n", "err\n")
+    assert run_bounded(["sleep", "60"], timeout=0.05, stdout=None, stderr=None, limits=limits).timed_out
+
+
+def test_output_can_be_merged_dropped_or_sent_to_a_file(tmp_path):
+    command = ["sh", "-c", "echo out; echo err >&2"]
+    assert run_bounded(command, timeout=30, stderr=subprocess.STDOUT).stdout == b"out\nerr\n"
+    with open(tmp_path / "log", "wb") as log:
+        run_bounded(command, timeout=30, stdout=subprocess.DEVNULL, stderr=log)
+    assert (tmp_path / "log").read_text() == "err\n"
+
+
+def test_a_listener_hears_whole_characters_while_the_child_runs(tmp_path):
+    heard, errors = [], []
+
+    def listen(text):
+        heard.append(text)
+        (tmp_path / "heard").touch()
+
+    script = r"printf 'a\303'; until [ -e heard ]; do sleep 0.01; done; printf '\251\r'; printf oops >&2"
+    options = {"cwd": tmp_path, "encoding": "utf-8", "max_output": 1}
+    result = run_bounded(
+        ["sh", "-c", script], timeout=30, on_stdout=listen, on_stderr=errors.append, **options
+    )
+    assert (heard, errors) == (["a", "é", "\n"], ["oops"])
+    assert (result.returncode, result.stdout, result.truncated) == (0, "a", True)
+
+
+def test_a_listener_that_raises_stops_the_child():
+    with pytest.raises(ZeroDivisionError):
+        run_bounded(["yes"], timeout=None, on_stdout=lambda _: 1 / 0)
+
+
+def test_keep_tail_keeps_the_end():
+    data = os.urandom(1 << 20)
+    result = run_bounded(["cat"], timeout=30, input=data, max_output=100_000, keep_tail=True)
+    assert (result.stdout, result.truncated) == (data[-100_000:], True)
+    result = run_bounded(["cat"], timeout=30, input=b"abc", max_output=3, keep_tail=True)
+    assert (result.stdout, result.truncated) == (b"abc", False)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "shift_jis"])
+@pytest.mark.parametrize("size", [7, 8, 9])
+def test_a_tail_starts_at_a_character(encoding, size):
+    text = "日本語" * 9
+    tail = run_bounded(
+        ["cat"], timeout=30, input=text, encoding=encoding, max_output=size, keep_tail=True
+    ).stdout
+    assert text.endswith(tail)
+    assert 3 <= len(tail) <= 5
+
+
+def test_output_can_be_unbounded():
+    result = run_bounded(["head", "-c", "17000000", "/dev/zero"], timeout=30, max_output=None)
+    assert (len(result.stdout), result.truncated) == (17_000_000, False)
 
 
 def test_text_mode_encodes_decodes_and_translates_line_ends():
@@ -99,12 +196,13 @@ def test_each_stream_has_its_own_bound(bound, kept, truncated):
     assert (result.stdout, result.stderr, result.truncated) == (b"ab", kept, truncated)
 
 
-def test_a_gigabyte_of_output_takes_bounded_memory(run_caller):
-    result = run_caller("""
+@pytest.mark.parametrize("keep_tail", [False, True])
+def test_a_gigabyte_of_output_takes_bounded_memory(run_caller, keep_tail):
+    result = run_caller(f"""
         import tracemalloc
         tracemalloc.start()
         command = ["dd", "if=/dev/zero", "bs=1048576", "count=1024"]
-        result = run_bounded(command, timeout=50, max_output=1 << 20)
+        result = run_bounded(command, timeout=50, max_output=1 << 20, keep_tail={keep_tail})
         print(result.returncode, len(result.stdout), result.truncated, tracemalloc.get_traced_memory()[1])
     """)
     *outcome, peak = result.stdout.split()
@@ -152,13 +250,13 @@ def test_a_bad_limit_is_refused(value):
 @pytest.mark.parametrize(
     ("options", "error", "cause"),
     [
-        *(
-            ({"timeout": bad}, ValueError, "timeout")
-            for bad in (0, -1, None, "5", float("nan"), float("inf"))
-        ),
+        *(({"timeout": bad}, ValueError, "timeout") for bad in (0, -1, "5", float("nan"), float("inf"))),
         ({"grace": -1}, ValueError, "grace"),
         ({"max_output": 0}, ValueError, "max_output"),
         ({"limits": {"open_files": 5}}, ValueError, "limits"),
+        ({"stdout": print}, ValueError, "a callback goes in on_stdout"),
+        ({"on_stderr": []}, ValueError, "on_stderr must be a function"),
+        ({"on_stdout": print, "stdout": None}, ValueError, "leave out stdout"),
         ({"cancel": True}, ValueError, "cancel"),
         ({"args": "touch started"}, ValueError, "args"),
         ({"args": []}, ValueError, "args"),

@@ -45,6 +45,14 @@ def test_timeout_does_not_wait_out_the_grace_for_a_child_that_obeys(script):
     assert (result.timed_out, result.returncode) == (True, -signal.SIGTERM)
 
 
+def test_a_child_that_exits_cleanly_on_term_has_not_succeeded(tmp_path):
+    command = ["sh", "-c", "trap 'exit 0' TERM; : >ready; while :; do sleep 0.02; done"]
+    result = run_bounded(command, timeout=30, cwd=tmp_path, cancel=WhenReady(tmp_path))
+    assert (result.cancelled, result.returncode) == (True, -signal.SIGTERM)
+    result = run_bounded(command, timeout=0.3, cwd=tmp_path)
+    assert (result.timed_out, result.returncode) == (True, -signal.SIGTERM)
+
+
 def test_output_is_drained_during_the_grace(tmp_path):
     command = unruly(tmp_path, "cleans_up_on_term")
     result = run_bounded(command, timeout=30, cancel=WhenReady(tmp_path), grace=30)

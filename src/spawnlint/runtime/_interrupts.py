@@ -66,11 +66,22 @@ class Interrupts:
 
     def _run_handler(self, handler: _Handler, number: int, frame: FrameType | None) -> None:
         try:
+            cancellations = _task_cancellations()
             handler(number, frame)
+            # The handler of `asyncio.run` raises nothing: it cancels a task, and we block that task's loop.
+            if self._holder == os.getpid() and _task_cancellations() > cancellations:
+                raise sys.modules["asyncio"].CancelledError
         except BaseException as error:
             if self._holder != os.getpid():  # the block is over, or this is a forked copy of the caller
                 raise
             self._held.append(error)
+
+
+def _task_cancellations() -> int:
+    try:
+        return sum(task.cancelling() for task in sys.modules["asyncio"].all_tasks())
+    except (KeyError, AttributeError, RuntimeError):  # asyncio is not loaded yet, or no loop is running
+        return 0
 
 
 @atexit.register

@@ -4,15 +4,15 @@ import io
 import os
 import pickle
 import sys
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from . import _isolated_worker as worker
-from ._bounded import DEFAULT_GRACE, DEFAULT_MAX_OUTPUT, BoundedResult, supervise
-from ._limits import Limits, require_positive_integer
-from ._pipes import Capture
+from ._capture import Capture
+from ._limits import Limits
+from ._request import DEFAULT_GRACE, DEFAULT_MAX_OUTPUT, Flag, Request
+from ._supervise import BoundedResult, Control, supervise
 
 Value = TypeVar("Value")
 
@@ -36,10 +36,10 @@ def call_isolated(
     function: Callable[..., Value],
     /,
     *arguments: object,
-    timeout: float,
-    cancel: threading.Event | None = None,
+    timeout: float | None,
+    cancel: Flag | None = None,
     grace: float = DEFAULT_GRACE,
-    max_output: int = DEFAULT_MAX_OUTPUT,
+    max_output: int | None = DEFAULT_MAX_OUTPUT,
     limits: Limits | None = None,
 ) -> Outcome[Value]:
     """Call `function(*arguments)` in a new interpreter, supervised like `run_bounded`.
@@ -51,20 +51,17 @@ def call_isolated(
             "call_isolated was reached while its child imported the main script: "
             'put the call under `if __name__ == "__main__":`'
         )
-    require_positive_integer("max_output", max_output)
-    result = supervise(
+    request = Request(
         # -P keeps this folder off sys.path; -u keeps what was printed before a crash or a kill.
         [sys.executable, "-P", "-u", "-X", "faulthandler", worker.__file__],
         timeout=timeout,
         input=_pickle_request(function, arguments),
         cancel=cancel,
         grace=grace,
-        stdout=Capture(sys.maxsize),
-        stderr=Capture(max_output),
+        max_output=max_output,
         limits=limits,
-        cwd=None,
-        env=None,
     )
+    result = supervise(request, Capture(sys.maxsize), request.capture(None), Control())
     value, error = _read_reply(result, timeout)
     return Outcome(value, error, result.timed_out, result.cancelled, result.stderr.decode(errors="replace"))
 
@@ -96,7 +93,7 @@ def _main_script() -> tuple[str, str | None]:
     return os.path.abspath(path), main.__package__
 
 
-def _read_reply(result: BoundedResult[bytes], timeout: float) -> tuple[Any, str | None]:
+def _read_reply(result: BoundedResult[bytes], timeout: float | None) -> tuple[Any, str | None]:
     if result.timed_out:
         return None, f"timed out after {timeout} s"
     if result.cancelled:

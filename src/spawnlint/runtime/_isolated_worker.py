@@ -3,6 +3,7 @@
 It needs only the standard library, so it runs however the caller came to find spawnlint.
 """
 
+import gc
 import io
 import os
 import pickle
@@ -22,7 +23,7 @@ IMPORTING_MAIN = "SPAWNLINT_IMPORTING_MAIN"
 
 def main() -> None:
     worker_pid = os.getpid()
-    replies = open(os.dup(1), "wb")  # noqa: SIM115
+    replies = os.dup(1)
     os.dup2(2, 1)  # whatever the function prints stays out of the reply
     sys.path[:], sys.argv[:], main_script, call = pickle.loads(sys.stdin.buffer.read())
     try:
@@ -36,10 +37,40 @@ def main() -> None:
         with suppress(Exception):  # the function may have closed or replaced it
             stream.flush()
     if os.getpid() == worker_pid:  # a function that forks returns twice
-        with replies:
-            replies.write(REPLY_START)
-            replies.write(reply)
+        try:
+            close_written_files()
+        except OSError as error:
+            reply = pickle.dumps((None, f"a file that the function left open could not be written: {error}"))
+        with open(replies, "wb") as channel:
+            channel.write(REPLY_START)
+            channel.write(reply)
     os._exit(0)  # a normal exit would wait for threads that the function left running
+
+
+def close_written_files() -> None:
+    """`os._exit` drops what files have buffered. Each layer is closed before the one that it writes to."""
+    files = [item for item in gc.get_objects() if issubclass(type(item), io.IOBase)]
+    files.sort(key=distance_from_caller)
+    failures = []
+    for file in files:
+        try:
+            if not file.closed and file.writable() and file.fileno() > 2:
+                file.close()
+        except (ConnectionError, ValueError, AttributeError):  # no reader is left, or it is not a real file
+            continue
+        except OSError as error:
+            failures.append(error)
+    if failures:
+        raise failures[0]
+
+
+def distance_from_caller(file: object) -> int:
+    """Text is written to a layer such as gzip, that to a buffer, and the buffer to a descriptor."""
+    if isinstance(file, io.RawIOBase):
+        return 3
+    if isinstance(file, io.BufferedWriter | io.BufferedRandom):
+        return 2
+    return 0 if isinstance(file, io.TextIOBase) else 1
 
 
 def import_main(path: str, package: str | None) -> None:

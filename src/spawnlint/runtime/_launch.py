@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Mapping, Sequence
-from typing import IO, Any
+from typing import Any
 
 StrPath = str | os.PathLike[str]
 Argument = StrPath | bytes
@@ -42,16 +42,15 @@ def new_marker() -> str:
 def launch(
     argv: Sequence[Argument],
     *,
-    stdin: IO[bytes] | int,
-    cwd: StrPath | None,
     env: Mapping[str, str] | None,
     marker: str,
     limits: dict[str, int],
+    **popen_options: Any,
 ) -> subprocess.Popen[bytes]:
     """Return the running child, or raise what `Popen` would and leave nothing behind."""
     marked_env = {**(os.environ if env is None else env), marker: "1"}
     if not limits or sys.platform == "win32":
-        return _start(argv, stdin=stdin, cwd=cwd, env=marked_env)
+        return _start(argv, env=marked_env, **popen_options)
 
     request = _encode_request(argv, marked_env, limits)
     with _no_fork:
@@ -60,10 +59,9 @@ def launch(
             try:
                 child = _start(
                     [sys.executable, "-I", "-S", _EXEC_LIMITED, str(theirs.fileno())],
-                    stdin=stdin,
-                    cwd=cwd,
                     env={**os.environ, marker: "1"},
                     pass_fds=[theirs.fileno()],
+                    **popen_options,
                 )
             except BaseException:
                 ours.close()
@@ -80,9 +78,7 @@ def launch(
 
 def _start(argv: Sequence[Argument], **options: Any) -> subprocess.Popen[bytes]:
     with _no_fork:
-        return subprocess.Popen(
-            argv, bufsize=0, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True, **options
-        )
+        return subprocess.Popen(argv, bufsize=0, start_new_session=True, **options)
 
 
 def _encode_request(argv: Sequence[Argument], env: Mapping[str, str], limits: dict[str, int]) -> bytes:

@@ -1,45 +1,27 @@
 """Drain a child's output without ever blocking on it."""
 
-import io
 import os
 import select
 import sys
 import time
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from typing import IO
+
+from ._capture import Capture
 
 _CHUNK_SIZE = 1 << 16
 
 
-@dataclass
-class Capture:
-    """The first `room` bytes of a stream; the rest is read and dropped."""
-
-    room: int
-    # Unlike a list of chunks, it gives up its bytes without a second copy.
-    kept: io.BytesIO = field(default_factory=io.BytesIO)
-    overflowed: bool = False
-
-    def add(self, chunk: bytes) -> None:
-        if len(chunk) > self.room:
-            self.overflowed = True
-            chunk = chunk[: self.room]
-        self.room -= self.kept.write(chunk)
-
-
 class Pipes:
-    def __init__(self, captures: dict[IO[bytes], Capture]) -> None:
+    def __init__(self, captures: dict[IO[bytes], Capture], wants_output: Callable[[], bool]) -> None:
         self.open = {pipe.fileno(): capture for pipe, capture in captures.items()}
+        self._wants_output = wants_output
 
-    def drain(self, wait: float) -> bool:
-        """Read once from each pipe that is ready within `wait` seconds, and say whether any was."""
-        ready = _ready(list(self.open), wait)
-        for descriptor in ready:
-            if chunk := os.read(descriptor, _CHUNK_SIZE):
-                self.open[descriptor].add(chunk)
-            else:
-                del self.open[descriptor]
-        return bool(ready)
+    def drain(self, wait: float) -> None:
+        if self._wants_output():
+            self._read_once(wait)
+        else:  # the pipes fill, which holds the child back
+            time.sleep(min(wait, 0.001))
 
     def drain_for(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds
@@ -49,8 +31,18 @@ class Pipes:
     def drain_buffered(self) -> None:
         """Take what is already in the pipes. Bounded, because a process that escaped may write for ever."""
         for _ in range(64):
-            if not self.drain(0):
+            if not self._read_once(0):
                 return
+
+    def _read_once(self, wait: float) -> bool:
+        """Read from each pipe that is ready within `wait` seconds, and say whether any was."""
+        ready = _ready(list(self.open), wait)
+        for descriptor in ready:
+            if chunk := os.read(descriptor, _CHUNK_SIZE):
+                self.open[descriptor].add(chunk)
+            else:
+                del self.open[descriptor]
+        return bool(ready)
 
 
 if sys.platform == "win32":
