@@ -12,8 +12,9 @@ from flake8.exceptions import ExecutionError
 from spawnlint.check.prefilter import may_hold_finding
 from spawnlint.model import SpawnlintError
 from spawnlint.project.generated import is_generated
+from spawnlint.project.known import not_yet_known
 from spawnlint.project.project import Project
-from spawnlint.report import printable
+from spawnlint.report import elsewhere, printable
 from spawnlint.rules import RULES
 from spawnlint.source.decode import from_utf8
 
@@ -35,7 +36,12 @@ def check(
         raise ExecutionError(f"spawnlint: {printable(str(error))}") from None
     for finding in findings:
         where = finding.location
-        yield where.line, where.column - 1, f"{finding.code} {printable(finding.message)}", None
+        yield (
+            where.line,
+            where.column - 1,
+            f"{finding.code} {printable(finding.message + elsewhere(finding))}",
+            None,
+        )
 
 
 @cache
@@ -52,4 +58,11 @@ def _findings(project: Project, path: str, text: str) -> list[Finding]:
         return []
     from spawnlint.check import engine
 
-    return engine.check(from_utf8(path, "python", data), settings, honours_noqa=False, with_fixes=False)
+    source = from_utf8(path, "python", data)
+    findings = engine.check(source, settings, honours_noqa=False, with_fixes=False)
+    if not (findings and project.baseline_of(path)):
+        return findings
+    # The baseline was written without what `noqa` silences, so none of that may use up an entry.
+    recordable = engine.check(source, settings, with_fixes=False) if b"noqa" in data.lower() else findings
+    new = not_yet_known(recordable, project.baseline_of)
+    return [each for each in findings if each in new or each not in recordable]

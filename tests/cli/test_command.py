@@ -43,6 +43,7 @@ def test_json_is_sorted_and_has_the_promised_keys(tmp_path):
     )
     assert second["path"] == "b.py"
     assert first.pop("message")
+    assert "withInputFile" in first.pop("help")
     assert first == {
         "path": "a/z.mjs",
         "line": 4,
@@ -52,6 +53,16 @@ def test_json_is_sorted_and_has_the_promised_keys(tmp_path):
         "code": "SPW101",
         "name": "socket-input",
         "severity": "error",
+        "related": [
+            {
+                "path": "a/z.mjs",
+                "line": 3,
+                "column": 9,
+                "end_line": 3,
+                "end_column": 14,
+                "message": "`input` is set here",
+            }
+        ],
         "fix": "safe",
     }
 
@@ -82,6 +93,11 @@ def test_selection(tmp_path, flags, expected):
         ("missing.py", "missing.py: No such file"),
         ("--config missing.toml", "missing.toml: No such file"),
         ("--output-file .", "Is a directory"),
+        ("--fixx", "did you mean '--fix'"),
+        ("--fix=no", "takes no value"),
+        ("--select", "needs CODES"),
+        ("--output-file --fix", "needs FILE"),
+        ("--fail-on note", "one of warning, error"),
         ("-", "--stdin-filename"),
         ("--stdin-filename notes.txt", "tells the language"),
         ("--statistics --output-format sarif", "no sarif form"),

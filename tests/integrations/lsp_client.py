@@ -9,11 +9,13 @@ import threading
 from pathlib import Path
 
 CREATES_FILES = {"workspace": {"workspaceEdit": {"documentChanges": True, "resourceOperations": ["create"]}}}
+_ACTION_LITERALS = {"codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}}}
+_RESULTS = {"window/showDocument": {"success": True}, "workspace/applyEdit": {"applied": True}}
 _PATIENCE_SECONDS = 60
 
 
 class Editor:
-    def __init__(self, root, capabilities=None):
+    def __init__(self, root, capabilities=None, *, takes_action_literals=True):
         self.root, self.unread, self.versions = Path(root), [], {}
         self._last_id, self._incoming = 0, queue.SimpleQueue()
         self.process = subprocess.Popen(
@@ -21,7 +23,10 @@ class Editor:
         )
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
-        start = {"processId": None, "rootUri": self.root.as_uri(), "capabilities": capabilities or {}}
+        capabilities = dict(capabilities or {})
+        if takes_action_literals:
+            capabilities["textDocument"] = {**_ACTION_LITERALS, **capabilities.get("textDocument", {})}
+        start = {"processId": None, "rootUri": self.root.as_uri(), "capabilities": capabilities}
         self.server_capabilities = self.request("initialize", start)["capabilities"]
         self.notify("initialized", {})
 
@@ -44,10 +49,17 @@ class Editor:
     def notify(self, method, params=None):
         self._send({"method": method, "params": params})
 
-    def request(self, method, params=None):
+    def ask(self, method, params=None):
+        """Send a request, and give its id."""
         self._last_id += 1
         self._send({"id": self._last_id, "method": method, "params": params})
-        response = self._take(lambda message: "method" not in message and message["id"] == self._last_id)
+        return self._last_id
+
+    def response(self, request_id):
+        return self._take(lambda message: "method" not in message and message["id"] == request_id)
+
+    def request(self, method, params=None):
+        response = self.response(self.ask(method, params))
         if "error" in response:
             raise RuntimeError(response["error"]["message"])
         return response.get("result")
@@ -117,8 +129,7 @@ class Editor:
                 raise EOFError("the server has ended")
             self.unread.append(message)
             if "method" in message and "id" in message:
-                is_shown = message["method"] == "window/showDocument"
-                self._send({"id": message["id"], "result": {"success": True} if is_shown else None})
+                self._send({"id": message["id"], "result": _RESULTS.get(message["method"])})
         self.unread.remove(message)
         return message
 

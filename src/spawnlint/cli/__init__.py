@@ -6,6 +6,8 @@ import gc
 import os
 import sys
 
+from spawnlint import __version__
+
 
 def main() -> int:
     gc.disable()  # `scan` collects at the moments when that is cheap
@@ -26,8 +28,16 @@ def _run() -> int:
     from spawnlint.cli.console import complain
     from spawnlint.model import SpawnlintError
 
-    arguments = parse_arguments(sys.argv[1:])
     try:
+        arguments = parse_arguments(sys.argv[1:])
+        if arguments.version:
+            print(f"spawnlint {__version__}", flush=True)
+            return 0
+        if arguments.help:
+            from spawnlint.cli.usage import help_text
+
+            print(help_text(), end="", flush=True)
+            return 0
         if arguments.lsp:
             from spawnlint.server import serve
 

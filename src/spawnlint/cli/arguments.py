@@ -1,97 +1,69 @@
-"""The command's flags."""
+"""Reading the command line."""
 
 from __future__ import annotations
 
-import argparse
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any, cast
 
-from spawnlint import __version__
-from spawnlint.report import FORMATS, printable
+from spawnlint.cli.flags import FLAGS, Flag
+from spawnlint.model import SpawnlintError
+from spawnlint.rules.selection import did_you_mean
+
+if TYPE_CHECKING:
+    from argparse import Namespace
+
+_QUESTIONS = {"-h": "help", "--help": "help", "--version": "version"}
 
 
-def _listed(text: str) -> list[str]:
-    return [item.strip() for item in text.split(",") if item.strip()]
-
-
-def parse_arguments(argv: list[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        prog="spawnlint",
-        description="Find unsafe process spawning in Python, JavaScript and TypeScript.",
-        epilog="Exit status: 0 nothing to report, 1 findings remain, 2 spawnlint could not do the job.",
-        allow_abbrev=False,
-    )
-    parser.add_argument(
-        "paths", nargs="*", metavar="PATH", help="files and folders (default: .); - reads standard input"
-    )
-    parser.add_argument("--version", action="version", version=f"spawnlint {__version__}")
-
-    add = parser.add_argument_group("fixing").add_argument
-    add("--fix", action="store_true", help="apply the safe fixes")
-    add("--unsafe-fixes", action="store_true", help="with --fix or --diff: the unsafe ones too")
-    add("--diff", action="store_true", help="print the fixes as a patch, and change nothing")
-    add("--write-helper", metavar="FILE", help="add or refresh the helper at FILE, and fix nothing")
-
-    add = parser.add_argument_group(
-        "rules", "CODES are codes, prefixes, names or ALL, separated by commas."
-    ).add_argument
-    add("--select", metavar="CODES", type=_listed, action="extend", help="use only these rules")
-    add(
-        "--extend-select",
-        metavar="CODES",
-        type=_listed,
-        action="extend",
-        default=[],
-        help="use these rules too",
-    )
-    add("--ignore", metavar="CODES", type=_listed, action="extend", default=[], help="leave these rules out")
-    add("--explain", metavar="CODE", help="describe a rule")
-
-    add = parser.add_argument_group("files").add_argument
-    add(
-        "--exclude",
-        metavar="GLOBS",
-        type=_listed,
-        action="extend",
-        default=[],
-        help="skip these too, separated by commas",
-    )
-    add("--force-exclude", action="store_true", help="apply exclusions to named files as well")
-    add("--include-generated", action="store_true", help="check generated files too")
-    add(
-        "--changed-since",
-        metavar="REV",
-        help="check only files changed since this branch left a git revision",
-    )
-    add("--stdin-filename", metavar="NAME", help="the path that standard input stands for")
-    add("--config", metavar="FILE", help="use this configuration for every file")
-    add("--isolated", action="store_true", help="read no configuration")
-
-    add = parser.add_argument_group("output").add_argument
-    add("--output-format", choices=FORMATS, default="text", help="default: text")
-    add("--output-file", metavar="FILE", help="write the report there")
-    add("--statistics", action="store_true", help="count the findings of each rule")
-    add("--baseline", metavar="FILE", help="hide the findings recorded there")
-    add("--write-baseline", metavar="FILE", help="record the findings there")
-    add("--fail-on", choices=("error", "warning"), default="warning", help="the least severity that fails")
-    add("--quiet", action="store_true", help="report errors only")
-    add("--exit-zero", action="store_true", help="exit with 0 even if findings remain")
-    add("--lsp", action="store_true", help="serve an editor on standard input and output")
-
-    # Intermixed parsing formats the usage, which is slow, so it is kept for when paths stand among flags.
-    arguments, left_over = parser.parse_known_args(argv)
-    if left_over:
-        arguments = parser.parse_intermixed_args(argv)
+def parse_arguments(argv: list[str]) -> Namespace:
+    """Each flag's value under its name, and `paths`, `help` and `version`."""
+    values: dict[str, Any] = {flag.attribute: flag.default for flag in FLAGS.values()}
+    values |= {"paths": [], "help": False, "version": False}
+    words = iter(argv)
+    for word in words:
+        if word == "--":
+            values["paths"] += words
+        elif word in _QUESTIONS:
+            values[_QUESTIONS[word]] = True
+            break
+        elif not _is_flag(word):
+            values["paths"].append(word)
+        else:
+            name, equals, text = word.partition("=")
+            if not (flag := FLAGS.get(name)):
+                raise SpawnlintError(f"unknown flag {name}{did_you_mean(name, FLAGS) or '; see --help'}")
+            if flag.is_switch and equals:
+                raise SpawnlintError(f"{name} takes no value")
+            if not flag.is_switch and not equals and _is_flag(text := next(words, "--")):
+                raise SpawnlintError(f"{name} needs {flag.value or ' or '.join(flag.choices)} after it")
+            values[flag.attribute] = flag.is_switch or _value(flag, text, values[flag.attribute])
+    arguments = cast("Namespace", SimpleNamespace(**values))
     if conflict := _conflict(arguments):
-        parser.error(printable(conflict))
+        raise SpawnlintError(conflict)
     return arguments
 
 
-def _conflict(arguments: argparse.Namespace) -> str | None:
+def _is_flag(word: str) -> bool:
+    return word.startswith("-") and word != "-"
+
+
+def _value(flag: Flag, text: str, so_far: list[str] | None) -> str | list[str]:
+    if flag.is_list:
+        return [*(so_far or ()), *(item.strip() for item in text.split(",") if item.strip())]
+    if flag.choices and text not in flag.choices:
+        raise SpawnlintError(f"{flag.name} takes one of {', '.join(flag.choices)}, not {text!r}")
+    return text
+
+
+def _conflict(arguments: Namespace) -> str | None:
     if arguments.paths == ["-"] and not arguments.stdin_filename:
         return "- needs --stdin-filename NAME, which tells the language and the configuration"
     if ("-" in arguments.paths or arguments.stdin_filename) and arguments.paths not in ([], ["-"]):
         return "standard input cannot be checked together with other paths"
     if arguments.config and arguments.isolated:
         return "--config and --isolated contradict each other"
+    if arguments.baseline and arguments.no_baseline:
+        return "--baseline and --no-baseline contradict each other"
     if arguments.statistics and arguments.output_format not in ("text", "concise", "json"):
         return f"--statistics has no {arguments.output_format} form"
     if arguments.diff and arguments.output_format not in ("text", "concise"):

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 from spawnlint.check.files import LARGEST_FILE, Skipped, check_bytes
 from spawnlint.check.scan import scan
-from spawnlint.cli.console import Progress, deliver, has_colour, write
+from spawnlint.cli.console import Progress, complain, deliver, fails, has_colour, write
 from spawnlint.cli.targets import Targets
 from spawnlint.fix.snapshot import Snapshot
 from spawnlint.model import Finding, SpawnlintError
 from spawnlint.project.generated import is_generated
+from spawnlint.project.known import load_baseline, not_yet_known
 from spawnlint.project.project import Project
 from spawnlint.report import Report, relative, render
 from spawnlint.source.kinds import kind_of
@@ -26,15 +27,16 @@ def check(arguments: Namespace) -> int:
         config_file=arguments.config,
         is_isolated=arguments.isolated,
         select=arguments.select,
-        extend_select=arguments.extend_select,
-        ignore=arguments.ignore,
-        exclude=arguments.exclude,
+        extend_select=arguments.extend_select or (),
+        ignore=arguments.ignore or (),
+        exclude=arguments.exclude or (),
     )
-    baseline = None
     if arguments.baseline and not arguments.write_baseline:
-        from spawnlint.project.baseline import Baseline
+        load_baseline(arguments.baseline)  # a broken one stops the run before any work
+    if arguments.output_file and arguments.paths and os.environ.get("PRE_COMMIT"):
+        from spawnlint.cli.batches import paths_so_far
 
-        baseline = Baseline(arguments.baseline)
+        arguments.paths = paths_so_far(arguments)
     text = sys.stdin.buffer.read(LARGEST_FILE + 1) if arguments.stdin_filename else None
     report = Report(())
     found, has_failed = (
@@ -44,7 +46,9 @@ def check(arguments: Namespace) -> int:
         from spawnlint.cli import fixing
 
         return 2 if has_failed else fixing.write_baseline(_in_order(found), arguments.write_baseline)
-    findings = baseline.new_among(_in_order(found)) if baseline else found
+    findings = _in_order(found)
+    if not arguments.no_baseline:
+        findings = not_yet_known(findings, lambda path: arguments.baseline or project.baseline_of(path))
     report.baselined, stream = len(found) - len(findings), sys.stdout
     if arguments.fix or arguments.diff:
         from spawnlint.cli import fixing
@@ -60,10 +64,10 @@ def check(arguments: Namespace) -> int:
     report.findings = _in_order(
         [each for each in findings if each.severity == "error" or not arguments.quiet]
     )
+    report.hidden_warnings = len(findings) - len(report.findings)
     report.has_colour = not arguments.output_file and has_colour(stream)
     deliver(arguments, _rendered(arguments, report), stream)
-    fails = any(each.severity in ("error", arguments.fail_on) for each in report.findings)
-    return 2 if has_failed else int(fails and not arguments.exit_zero)
+    return 2 if has_failed else int(fails(arguments, findings))
 
 
 def _in_order(findings: list[Finding]) -> list[Finding]:
@@ -78,6 +82,11 @@ def _in_files(arguments: Namespace, project: Project, report: Report) -> tuple[l
     targets = Targets(arguments, project)
     with Progress() as progress, Snapshot():
         outcomes = scan(targets, progress.advance)
+    if project.wrapper_origins and arguments.changed_since is None:
+        from spawnlint.project.unused_wrappers import unused_wrappers
+
+        for name, config in unused_wrappers(project, targets.folders).items():
+            complain(f"{relative(config)}: `wrappers` names `{name}`, which matched nothing", "warning")
     skipped = [each.is_generated for each in outcomes if isinstance(each, Skipped)]
     report.checked = progress.count - len(skipped)
     report.generated, report.silenced = len(targets.generated) + skipped.count(True), skipped.count(False)

@@ -11,6 +11,9 @@ from spawnlint.report import printable
 
 if TYPE_CHECKING:
     from argparse import Namespace
+    from collections.abc import Iterable
+
+    from spawnlint.model import Finding
 
 _QUIET_SECONDS = 1.0
 
@@ -33,6 +36,12 @@ def deliver(arguments: Namespace, output: str | bytes, stream: TextIO) -> None:
     os.makedirs(os.path.dirname(os.path.abspath(arguments.output_file)), exist_ok=True)
     with open(arguments.output_file, "w") as file:
         write(file, output)
+
+
+def fails(arguments: Namespace, findings: Iterable[Finding]) -> bool:
+    """Whether these findings are reason for exit status 1."""
+    counts_warnings = arguments.fail_on == "warning" and not arguments.quiet
+    return not arguments.exit_zero and any(counts_warnings or each.severity == "error" for each in findings)
 
 
 def complain(message: str, level: str = "error") -> None:

@@ -34,11 +34,12 @@ class Config:
         per_file_ignores: Sequence[tuple[Callable[[str], bool], set[str]]] = (),
         tests: Globs | None = None,
         baseline: str | None = None,
-        path: str | None = None,
+        wrapper_origins: dict[str, str] | None = None,
     ) -> None:
         self.settings, self.excludes, self.per_file_ignores = settings, excludes, per_file_ignores
         self.tests = tests  # None: the usual names
-        self.baseline, self.path = baseline, path
+        self.baseline = baseline
+        self.wrapper_origins = wrapper_origins or {}  # the config file that names each
 
     def settings_in(self, folder: str, *, skips_generated: bool = False) -> Callable[[str, str], Settings]:
         """A function from the path and name of a file directly in a folder to its settings."""
@@ -127,7 +128,7 @@ def _apply(table: dict[str, Any], path: str, base: Config) -> Config:
         [*base.per_file_ignores, *per_file_ignores],
         from_setting(folder, table["tests"]) if "tests" in table else base.tests,
         os.path.normpath(os.path.join(folder, table["baseline"])) if "baseline" in table else base.baseline,
-        path,
+        base.wrapper_origins | dict.fromkeys(table.get("wrappers", ()), path),
     )
 
 

@@ -29,6 +29,7 @@ class Project:
         exclude: Sequence[str] = (),
     ) -> None:
         self._selection = select, extend_select, ignore
+        self.wrapper_origins: dict[str, str] = {}  # in all the configs read so far
         self._excludes = [from_setting(os.getcwd(), exclude)] if exclude else []
         self._default = self._with_flags(DEFAULT)
         self._only = self._default if is_isolated else None
@@ -64,6 +65,9 @@ class Project:
         folder, name = os.path.split(path)
         return self.config_in(folder).settings_in(folder)(path, name)
 
+    def baseline_of(self, path: str) -> str | None:
+        return self.config_in(os.path.dirname(path)).baseline
+
     def is_excluded(self, path: str, top: str) -> bool:
         """Whether `exclude` covers a path, or a walk down from `top` would never reach it."""
         folder = os.path.dirname(path)
@@ -80,7 +84,8 @@ class Project:
     def _with_flags(self, config: Config) -> Config:
         settings = config.settings._replace(codes=choose(config.settings.codes, *self._selection))
         excludes = [*config.excludes, *self._excludes]
-        return Config(settings, excludes, config.per_file_ignores, config.tests, config.baseline, config.path)
+        self.wrapper_origins |= config.wrapper_origins
+        return Config(settings, excludes, config.per_file_ignores, config.tests, config.baseline)
 
 
 def is_environment(names: Container[str]) -> bool:

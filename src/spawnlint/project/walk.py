@@ -76,7 +76,11 @@ def walk(
                 settings_for = settings_for or config.settings_in(folder, skips_generated=bool(on_generated))
                 yield path, settings_for(path, name)
     if repository and ignored:
-        paths = (path for path in tracked_yet_ignored(top) if _is_below_any(path, ignored, top))
+        paths = (
+            path
+            for path in tracked_yet_ignored(repository, top, ignored)
+            if _is_below_any(path, ignored, top)
+        )
         paths = (path for path in paths if may_be_source(os.path.basename(path)) and os.path.isfile(path))
         yield from jobs_for(
             (path for path in paths if not project.is_excluded(path, top)), project, on_generated

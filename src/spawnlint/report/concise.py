@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from spawnlint.report import Report, printable, relative
+from spawnlint.report import Report, elsewhere, printable, relative
 from spawnlint.report.summary import summary
 
 if TYPE_CHECKING:
@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 
 
 def render(report: Report) -> str:
-    return "".join(headline(report, finding) + "\n" for finding in report.findings) + summary(report)
+    lines = (headline(report, each) + printable(elsewhere(each)) + "\n" for each in report.findings)
+    return "".join(lines) + summary(report)
 
 
 def severity_style(finding: Finding) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from spawnlint.report import Report, printable, with_cell
+from spawnlint.report import Report, elsewhere, printable, with_cell
 from spawnlint.report.checkout import in_checkout
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ def render(report: Report) -> str:
 
 
 def _command(finding: Finding) -> str:
-    where, path = finding.location, in_checkout(finding.path, "GITHUB_WORKSPACE")
+    where, path = finding.location, _path(finding.path)
     properties: dict[str, object] = {"title": f"spawnlint {finding.code} ({finding.name})", "file": path}
     if not where.cell:
         properties |= {"line": where.line, "endLine": where.end_line}
@@ -28,5 +28,10 @@ def _command(finding: Finding) -> str:
     listed = ",".join(f"{key}={str(value).translate(_PROPERTY)}" for key, value in properties.items())
     # The log shows only the message, so it names the place too.
     place = path if where.cell else f"{path}:{where.line}:{where.column}"
-    message = f"{place}: {finding.code} {with_cell(finding)}\nhelp: {finding.help}"
+    notes = elsewhere(finding, _path)
+    message = f"{place}: {finding.code} {with_cell(finding)}{notes}\nhelp: {finding.help}"
     return printable(f"::{finding.severity} {listed}::{message.translate(_DATA)}") + "\n"
+
+
+def _path(path: str) -> str:
+    return in_checkout(path, "GITHUB_WORKSPACE")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from spawnlint.report import Report, printable, with_cell
+from spawnlint.report import Report, elsewhere, printable, with_cell
 from spawnlint.report.checkout import in_checkout
 from spawnlint.report.identity import identified
 from spawnlint.report.json import array
@@ -14,7 +14,7 @@ def render(report: Report) -> str:
     return array(
         [
             {
-                "description": f"{finding.code}: {printable(with_cell(finding))}",
+                "description": f"{finding.code}: {printable(with_cell(finding) + elsewhere(finding, _path))}",
                 "check_name": finding.code,
                 "fingerprint": identity,
                 "severity": "major" if finding.severity == "error" else "minor",

@@ -12,6 +12,7 @@ from urllib.parse import quote
 from spawnlint import __version__
 from spawnlint.report import Report, printable, relative, with_cell
 from spawnlint.report.identity import identified
+from spawnlint.report.line_hash import line_hash
 from spawnlint.rules import RULES
 
 if TYPE_CHECKING:
@@ -51,17 +52,20 @@ def _rule(rule: Rule) -> Json:
 
 
 def _result(finding: Finding, identity: str) -> Json:
+    fingerprints = {"spawnlint/v1": identity}
+    if for_github := line_hash(finding.path, 1 if finding.location.cell else finding.location.line):
+        fingerprints["primaryLocationLineHash"] = for_github
     result: Json = {
         "ruleId": finding.code,
         "ruleIndex": list(RULES).index(finding.code),
         "level": finding.severity,
         "message": _message(f"{with_cell(finding)}. Help: {finding.help}."),
         "locations": [_location(finding.path, finding.location)],
-        "partialFingerprints": {"spawnlint/v1": identity},
+        "partialFingerprints": fingerprints,
     }
     if notes := finding.labels[1:]:
         result["relatedLocations"] = [
-            {"id": index, "message": _message(note.text), **_location(finding.path, note.location)}
+            {"id": index, "message": _message(note.text), **_location(note.path, note.location)}
             for index, note in enumerate(notes)
         ]
     if finding.fix:

@@ -17,10 +17,12 @@ def summary(report: Report) -> str:
     lines.append(
         f"{counted(len(findings), 'finding')} in {files} ({checked} checked)."
         if findings
-        else f"No findings in {checked}."
+        else f"No {'errors' if report.hidden_warnings else 'findings'} in {checked}."
     )
     if report.baselined:
         lines.append(f"{counted(report.baselined, 'known finding')} hidden by the baseline.")
+    if report.hidden_warnings:
+        lines.append(f"{counted(report.hidden_warnings, 'warning')} hidden by `--quiet`.")
     if report.generated:
         lines.append(
             f"{counted(report.generated, 'generated file')} skipped; `--include-generated` checks them."

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
-from unicodedata import combining, east_asian_width
 
-from spawnlint.report import Report, printable
+from spawnlint.report import Report, place, printable, relative
 from spawnlint.report.concise import headline, severity_style
 from spawnlint.report.summary import summary
 
@@ -26,16 +25,21 @@ def _lines(report: Report, finding: Finding) -> Iterator[str]:
     yield headline(report, finding)
     width = max((len(str(label.location.line)) for label in finding.labels), default=1)
     margin = " " * width
+    file, shown_line = finding.path, None
     for index, label in enumerate(finding.labels):
         start, end = label.marked
         before, marked, after = (
             _shown(part) for part in (label.excerpt[:start], label.excerpt[start:end], label.excerpt[end:])
         )
-        is_other_cell = label.location.cell != finding.location.cell
-        text = f"{label.text} (cell {label.location.cell})" if is_other_cell else label.text
+        where = label.location
+        if file != (file := label.path):
+            yield f"{report.paint(_GUTTER_STYLE, f'{margin} ┌')} {printable(place(relative(file), where))}"
+        if shown_line != (shown_line := (file, where.cell, where.line, label.excerpt)):
+            yield f"{report.paint(_GUTTER_STYLE, f'{where.line:>{width}} │')} {before}{marked}{after}"
+        is_other_cell = where.cell and where.cell != finding.location.cell
+        text = printable(f"{label.text} (cell {where.cell})" if is_other_cell else label.text)
         underline = f"{('-' if index else '^') * max(_width(marked), 1)} {text}".rstrip()
         style = _GUTTER_STYLE if index else severity_style(finding)
-        yield f"{report.paint(_GUTTER_STYLE, f'{label.location.line:>{width}} │')} {before}{marked}{after}"
         indent = " " * _width(before)
         yield f"{report.paint(_GUTTER_STYLE, f'{margin} │')} {indent}{report.paint(style, underline)}"
     yield f"{margin} = {report.paint('1', 'help')}: {printable(finding.help)}"
@@ -57,4 +61,6 @@ def _shown(text: str) -> str:
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)
+    from unicodedata import combining, east_asian_width
+
     return sum(0 if combining(each) else 2 if east_asian_width(each) in "WF" else 1 for each in text)

@@ -13,7 +13,10 @@ from pygls.uris import to_fs_path
 from spawnlint.check.engine import check
 from spawnlint.check.files import LARGEST_FILE, check_bytes
 from spawnlint.model import Finding, SpawnlintError
+from spawnlint.project.baseline import Baseline
 from spawnlint.project.config import DEFAULT
+from spawnlint.project.generated import is_generated
+from spawnlint.project.known import load_baseline
 from spawnlint.project.project import Project
 from spawnlint.settings import Settings
 from spawnlint.source.decode import from_utf8
@@ -48,6 +51,7 @@ class Policy(NamedTuple):
 
     settings: Settings | None  # None: excluded
     error: str | None = None  # the configuration is broken, and the settings are the defaults
+    baseline: Baseline | None = None
 
 
 class Checked(NamedTuple):
@@ -85,7 +89,12 @@ def buffer_for(uri: str, version: int | None, language_id: str, text: str, folde
 def policy_for(buffer: Buffer, project: Project) -> Policy:
     try:
         is_excluded = buffer.has_file and project.is_excluded(buffer.path, buffer.top)
-        return Policy(None if is_excluded else project.settings_for(buffer.path))
+        if is_excluded:
+            return Policy(None)
+        baseline = project.baseline_of(buffer.path)
+        return Policy(
+            project.settings_for(buffer.path), baseline=load_baseline(baseline) if baseline else None
+        )
     except SpawnlintError as error:
         return Policy(DEFAULT.settings, str(error))
 
@@ -96,14 +105,17 @@ def check_buffer(buffer: Buffer, policy: Policy, *, with_fixes: bool = False) ->
     kind = kind_of(path, data) or by_language_id
     if kind == "notebook":  # some editors show its cells as a script
         kind = by_language_id or kind
-    if not kind or not policy.settings:
+    if not kind or not policy.settings or (buffer.has_file and is_generated(path, data)):
         return Checked(buffer, policy, Source(path, "python", data), [])
     if kind == "notebook" or len(data) > LARGEST_FILE:
-        findings = check_bytes(path, kind, data, policy.settings)
-        return Checked(buffer, policy, Source(path, "python", data), findings)
-    # The editor has decoded the text already, so a `coding:` line must not be applied again.
-    source = from_utf8(path, kind, data, on_disk=buffer.has_file)
-    return Checked(buffer, policy, source, check(source, policy.settings, with_fixes=with_fixes))
+        source, findings = Source(path, "python", data), check_bytes(path, kind, data, policy.settings)
+    else:
+        # The editor has decoded the text already, so a `coding:` line must not be applied again.
+        source = from_utf8(path, kind, data, on_disk=buffer.has_file)
+        findings = check(source, policy.settings, with_fixes=with_fixes)
+    return Checked(
+        buffer, policy, source, policy.baseline.new_among(findings) if policy.baseline else findings
+    )
 
 
 def _as_utf8(text: str) -> bytes:

@@ -15,12 +15,17 @@ class Client(NamedTuple):
     checks_versions: bool
     creates_files: bool
     shows_documents: bool
+    takes_action_literals: bool  # or else a code action must be a plain command
+    applies_edits: bool
+    shows_related: bool
 
 
 def client_with(capabilities: lsp.ClientCapabilities, encoding: str | None, pages_folder: str) -> Client:
     workspace = capabilities.workspace or lsp.WorkspaceClientCapabilities()
     edits = workspace.workspace_edit or lsp.WorkspaceEditClientCapabilities()
     documents, window = capabilities.text_document, capabilities.window
+    actions = documents and documents.code_action
+    styles = (documents.publish_diagnostics, documents.diagnostic) if documents else ()
     return Client(
         encoding or lsp.PositionEncodingKind.Utf16,
         pages_folder,
@@ -29,4 +34,7 @@ def client_with(capabilities: lsp.ClientCapabilities, encoding: str | None, page
         checks_versions=bool(edits.document_changes),
         creates_files=bool(edits.document_changes and "create" in (edits.resource_operations or ())),
         shows_documents=bool(window and window.show_document and window.show_document.support),
+        takes_action_literals=bool(actions and actions.code_action_literal_support),
+        applies_edits=bool(workspace.apply_edit),
+        shows_related=any(style and style.related_information for style in styles),
     )

@@ -9,6 +9,7 @@ from lsprotocol import types as lsp
 
 from spawnlint.server.actions import CREATE_HELPER, EXPLAIN, FIX_ALL, actions_for
 from spawnlint.server.helper_offers import HelperOffers
+from spawnlint.server.plain_commands import APPLY_EDIT, PlainCommands
 from spawnlint.server.rule_pages import hover_for, rule_link
 from spawnlint.server.session import Session
 
@@ -17,6 +18,7 @@ _SAVE_ALL_SECONDS = 0.5  # lets "save all" reach the helper first, so that the e
 
 def create_server(pages_folder: str) -> Session:
     session = Session(pages_folder)
+    plain_commands = PlainCommands()
     helpers = HelperOffers(session.tell)
 
     def hover(params: lsp.HoverParams) -> lsp.Hover | None:
@@ -25,6 +27,9 @@ def create_server(pages_folder: str) -> Session:
 
     @session.feature(lsp.INITIALIZE)
     def initialize(_: lsp.InitializeParams) -> None:
+        kinds = lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix, FIX_ALL])
+        options = kinds if session.client.takes_action_literals else None
+        session.feature(lsp.TEXT_DOCUMENT_CODE_ACTION, options)(code_actions)
         # Hovers crowd out those of other servers, so they are for editors that cannot open a page.
         if not session.client.shows_documents:
             session.feature(lsp.TEXT_DOCUMENT_HOVER)(hover)
@@ -43,6 +48,7 @@ def create_server(pages_folder: str) -> Session:
     @session.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)
     def changed(params: lsp.DidOpenTextDocumentParams | lsp.DidChangeTextDocumentParams) -> None:
         session.note_change(params.text_document.uri)
+        plain_commands.edits.clear()  # they were for the text as it was
 
     @session.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)
     def closed(params: lsp.DidCloseTextDocumentParams) -> None:
@@ -62,15 +68,20 @@ def create_server(pages_folder: str) -> Session:
     def diagnostics(params: lsp.DocumentDiagnosticParams) -> lsp.RelatedFullDocumentDiagnosticReport:
         return lsp.RelatedFullDocumentDiagnosticReport(session.diagnostics(params.text_document.uri))
 
-    @session.feature(
-        lsp.TEXT_DOCUMENT_CODE_ACTION, lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix, FIX_ALL])
-    )
-    def code_actions(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
+    def code_actions(params: lsp.CodeActionParams) -> list[lsp.CodeAction] | list[lsp.Command]:
         # Checked afresh: the request's diagnostics may be of an older text, and the helper may exist now.
         if not (checked := session.check(params.text_document.uri, with_fixes=True)):
             return []
         findings = [helpers.vetted(finding) for finding in checked.findings]
-        return actions_for(params, checked._replace(findings=findings), session.client)
+        actions = actions_for(params, checked._replace(findings=findings), client := session.client)
+        return (
+            actions if client.takes_action_literals else plain_commands.offer(actions, client.applies_edits)
+        )
+
+    @session.command(APPLY_EDIT)
+    def apply_edit(number: int) -> None:
+        if edit := plain_commands.edits.pop(number, None):
+            session.workspace_apply_edit(lsp.ApplyWorkspaceEditParams(edit))
 
     @session.command(CREATE_HELPER)
     def create_helper(*paths: str) -> None:

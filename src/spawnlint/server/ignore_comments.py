@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -22,6 +23,7 @@ def silencing_edit(finding: Finding, checked: Checked) -> Edit | None:
     for offset, text in _candidates(source, finding):
         edited = source.text((0, offset)) + text + source.text((offset, len(source.data)))
         left = check_buffer(checked.buffer._replace(text=edited), checked.policy).findings
+        gc.collect()  # as in `Session.check`
         if Counter(each.code for each in left) == wanted:
             return Edit((offset, offset), source.locate((offset, offset)), text)
     return None

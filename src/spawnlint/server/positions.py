@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from lsprotocol import types as lsp
 
-from spawnlint.model import Location
+from spawnlint.model import Label, Location
 from spawnlint.server.buffers import Checked
 
 _CODECS: dict[str, tuple[str, int]] = {
@@ -24,9 +24,20 @@ def range_of(checked: Checked, where: Location, encoding: str) -> lsp.Range:
     )
 
 
+def range_in_excerpt(label: Label, encoding: str) -> lsp.Range:
+    """For a place in another file, of which only the label's own line is at hand."""
+    line, cut_off = label.location.line - 1, label.location.column - 1 - label.marked[0]
+    start, end = (lsp.Position(line, cut_off + _width(label.excerpt[:at], encoding)) for at in label.marked)
+    return lsp.Range(start, end)
+
+
 def _position(checked: Checked, line: int, column: int, encoding: str) -> lsp.Position:
     before = checked.source.text(checked.source.line_span(line))[: column - 1]
     if line == 1 and checked.has_bom:
         before = checked.buffer.text[0] + before
+    return lsp.Position(line - 1, _width(before, encoding))
+
+
+def _width(text: str, encoding: str) -> int:
     codec, unit = _CODECS[encoding]
-    return lsp.Position(line - 1, len(before.encode(codec)) // unit)
+    return len(text.encode(codec, "replace")) // unit

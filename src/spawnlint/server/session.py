@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import logging
 from functools import cached_property
 
@@ -15,15 +16,18 @@ from spawnlint.report import printable
 from spawnlint.server.buffers import Buffer, Checked, Policy, buffer_for, check_buffer, policy_for
 from spawnlint.server.client import Client, client_with
 from spawnlint.server.diagnostics import diagnostic_for
+from spawnlint.server.protocol import Protocol
 
 _SETTLE_SECONDS = 0.002  # enough to read a change that is already waiting, which makes this one stale
 _POLL_SECONDS = 1.0
 
 
 class Session(LanguageServer):
+    protocol: Protocol
+
     def __init__(self, pages_folder: str) -> None:
         # Whole texts, since pygls misplaces partial changes after a form feed or U+2028.
-        super().__init__("spawnlint", __version__, lsp.TextDocumentSyncKind.Full)
+        super().__init__("spawnlint", __version__, lsp.TextDocumentSyncKind.Full, protocol_cls=Protocol)
         self.is_shut_down = False
         self._pages_folder = pages_folder
         self._policies: dict[str, Policy] = {}  # by URI: the one that the editor's diagnostics came from
@@ -40,6 +44,8 @@ class Session(LanguageServer):
             return None
         buffer = self._buffer(uri)
         policy = self._policies[uri] = policy_for(buffer, Project())
+        # A syntax tree is a cycle whose size Python cannot see, so it would be in no hurry to free it.
+        gc.collect()
         try:
             checked = check_buffer(buffer, policy, with_fixes=with_fixes)
         except Exception as error:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 
 KINDS = {
     **dict.fromkeys((".py", ".pyi", ".pyw"), "python"),
@@ -24,5 +23,9 @@ def kind_of(path: str, head: bytes) -> str | None:
     """By extension or, failing that, by a `#!` line at the start of `head`."""
     if kind := KINDS.get(os.path.splitext(path)[1].lower()):
         return kind
+    if b"#!" not in head[:5]:
+        return None
+    import re
+
     match = re.match(_INTERPRETER, head)
     return match and ("javascript" if match[3] else "typescript" if match[4] else "python")
