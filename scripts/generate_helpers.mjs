@@ -30,10 +30,8 @@ function typesToJsDoc(source) {
       return `/** @type {${node.type.getText()}} */ (${render(value)})`;
     }
     if (ts.isFunctionDeclaration(node)) return renderFunction(node);
-    if (ts.isParameter(node) && node.type) return untypedParameter(node);
-    if (ts.isVariableStatement(node)) {
-      const { name, type, initializer } = node.declarationList.declarations[0];
-      if (type) return `/** @type {${type.getText()}} */\nconst ${name.text} = ${render(initializer)};`;
+    if (ts.isParameter(node) && node.type) {
+      return `/** @type {${node.type.getText()}} */ ${untypedParameter(node)}`;
     }
     let text = "";
     let position = startOf(node);
@@ -45,16 +43,12 @@ function typesToJsDoc(source) {
   }
 
   function renderFunction(node) {
-    const lines = [
-      ...(node.jsDoc ?? []).map((doc) => doc.comment),
-      ...(node.typeParameters ?? []).map((parameter) => `@template ${parameter.name.text}`),
-      ...node.parameters.map(parameterTag),
-      ...(node.typeParameters ? [`@returns {${node.type.getText()}}`] : []),
-    ];
-    const doc = lines.length > 1 ? `/**\n * ${lines.join("\n * ")}\n */` : `/** ${lines[0]} */`;
-    const parameters = node.parameters.filter((parameter) => parameter.name.text !== "this");
+    const list = (items) => items.map((item) => item.getText()).join(", ");
+    const generics = node.typeParameters ? `<${list(node.typeParameters)}>` : "";
+    const type = `@type {${generics}(${list(node.parameters)}) => ${node.type.getText()}}`;
+    const doc = `/**\n * ${node.jsDoc[0].comment}\n * ${type}\n */`;
     const head = `${node.modifiers ? "export " : ""}function ${node.name.text}`;
-    return `${doc}\n${head}(${parameters.map(untypedParameter).join(", ")}) ${render(node.body)}`;
+    return `${doc}\n${head}(${node.parameters.map(untypedParameter).join(", ")}) ${render(node.body)}`;
   }
 
   return render(file);
@@ -63,12 +57,6 @@ function typesToJsDoc(source) {
 const startOf = (node) =>
   ts.isSourceFile(node) ? 0 : node.getStart(undefined, ts.isFunctionDeclaration(node));
 const untypedParameter = (parameter) => `${parameter.dotDotDotToken ? "..." : ""}${parameter.name.text}`;
-
-function parameterTag({ name, type, questionToken }) {
-  const text = type.getText().replace(/\s+/g, " ");
-  if (name.text === "this") return `@this {${text}}`;
-  return `@param {${text}} ${questionToken ? `[${name.text}]` : name.text}`;
-}
 
 function toCommonJs(esm) {
   const body = esm.replace(IMPORT, "const $1 = require($2);").replace(EXPORT, "");
@@ -83,7 +71,8 @@ function toCommonTs(source) {
   const names = exportedNames(source);
   const body = source
     .replace(IMPORT, "const $1: typeof import($2) = require($2);")
-    .replace(new RegExp(`^export (function|const) (${names.join("|")})`, "gm"), "$1 _$2");
+    .replace(EXPORT, "")
+    .replace(new RegExp(`(?<!^//.*)\\b(${names.join("|")})\\b`, "gm"), "_$1");
   return [
     withStrictMode(body, "/* eslint-disable @typescript-eslint/no-require-imports */\n"),
     ...names.map((name) => `export declare const ${name}: typeof _${name};`),
@@ -92,7 +81,7 @@ function toCommonTs(source) {
 }
 
 function withStrictMode(body, directive = "") {
-  return body.replace(/\n\n.*Namespace imports.*\n/, `\n\n${directive}"use strict";\n\n`);
+  return body.replace(/\n\n.*namespace import.*\n/, `\n\n${directive}"use strict";\n\n`);
 }
 
 const { values: flags } = parseArgs({ options: { check: { type: "boolean" } } });

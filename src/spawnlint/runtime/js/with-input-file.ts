@@ -1,19 +1,16 @@
-// spawnlint helper, format 1. Copied in by spawnlint; edits are lost on refresh.
+// spawnlint helper, format 2. Copied in by spawnlint; edits are lost on refresh.
+// SPDX-License-Identifier: MIT-0
 //
-// Node's synchronous spawns send `input` over a socket. On macOS the child can
-// miss its end and hang; anywhere, a child that exits early can cause EPIPE.
+// Node's synchronous spawns send `input` over a socket. A child that exits early
+// can cause EPIPE, and on macOS a child can miss the end of its input and hang.
 // This gives the child a file instead, as `command < file` would:
 //
 //   withInputFile(spawnSync)("jq", ["."], { input });
 
-// Namespace imports still load where a test's mock lacks some exports.
+// A namespace import still loads where a test's mock lacks some exports.
 import * as childProcess from "node:child_process";
-import * as importedFs from "node:fs";
-import * as os from "node:os";
 
-type Options = import("node:child_process").SpawnSyncOptions;
 type Result = import("node:child_process").SpawnSyncReturns<unknown>;
-type Callable = (...args: unknown[]) => unknown;
 
 declare module "node:child_process" {
   interface SpawnSyncReturns<T> {
@@ -22,39 +19,64 @@ declare module "node:child_process" {
   }
 }
 
-const { Buffer, process } = globalThis;
-// A copy of the real `fs`: a test's mock would hand out descriptors that no
-// child can read, and its spies would count our calls.
-const fs: typeof importedFs = {
-  ...(Object(process).getBuiltinModule?.("node:fs") ?? importedFs),
-};
-
-// execa would send the input twice; our own wrapper needs no second one.
-const NEVER_WRAPPED = /^(bound )*(boundExeca|execa\w*Sync|inputFileCall)$/;
-
-/**
- * Wraps a synchronous spawn, to be called with `receiver` as its `this`.
- * "required": `?.()` may skip a missing receiver, but not a missing method.
- */
-export function withInputFile<Spawn>(
-  spawn: Spawn,
-  receiver?: unknown,
-  method?: "required",
-): Spawn {
-  if (typeof spawn !== "function") {
-    const mustThrow = method && receiver !== undefined && receiver !== null;
-    return mustThrow ? (false as Spawn) : spawn;
-  }
-  function inputFileCall(this: unknown, ...args: unknown[]): unknown {
-    return call(spawn as Callable, receiver ?? this, args);
-  }
-  return inputFileCall as Spawn;
+/** Passes `input` as a file, not a socket. Mocks get the call untouched. */
+export function withInputFile<F>(spawn: F, self?: unknown, must?: string): F {
+  const env = globalThis.Object(globalThis); // Other names may be shadowed.
+  if (typeof spawn !== "function") return must && self != null ? env : spawn;
+  const { Array: List, Buffer, process } = env;
+  const skip = env.Bun || env.Deno || process?.platform === "win32";
+  const load = skip ? null : process?.getBuiltinModule;
+  const [fs, cp] = [load?.("node:fs"), load?.("node:child_process")];
+  const nodesOwn = /getValid(Stdio|atedPath)|checkExecSyncE|OffsetLengthWrite/;
+  const isReal = (f = env) => nodesOwn.test(env.Function.toString.call(f));
+  if (!fs || !isReal(spawn)) return self == null ? spawn : spawn.bind(self);
+  return env.Object((...args: (typeof env)[]) => {
+    const shell = spawn.name === "execSync";
+    const at = !shell && List.isArray(args[1] ?? []) ? 2 : 1;
+    const { input, stdio, ...options } = { ...args[at] };
+    const streams = List.isArray(stdio) ? stdio : List(3).fill(stdio || "pipe");
+    const piped = input && (streams[0] ?? "pipe") === "pipe";
+    if (!piped || ![fs.openSync, fs.unlinkSync, fs.writeSync].every(isReal))
+      return spawn(...args);
+    // With `stdio` set, exec*Sync stop forwarding stderr: do their job here.
+    const redo = !stdio && spawn.name !== "spawnSync";
+    const valid = args[0]?.includes?.("\0") === false && args.length === at + 1;
+    if (redo && !(valid && isReal(cp.spawnSync))) return spawn(...args);
+    const name = `input-${process.pid}-${process.hrtime.bigint()}`;
+    const path = `${process.env.TMPDIR || "/tmp"}/${name}`;
+    const fds = [];
+    try {
+      const isText = typeof input === "string";
+      const bytes = isText ? Buffer.from(input, options.encoding) : input;
+      fds.push(fs.openSync(path, "wx", 0o600));
+      fds.push(fs.openSync(path, "r"));
+      fs.unlinkSync(path); // Before the write, so no crash leaves the input.
+      if (fs.writeSync(fds[0], bytes) === bytes.byteLength)
+        args[at] = { ...options, stdio: [fds[1], ...streams.slice(1)] };
+    } catch {
+      if (fds.length === 1) fs.unlinkSync(path);
+    }
+    try {
+      if (!redo || args[at].input) return noteUnread(spawn(...args), args[at]);
+      if (shell && typeof options.shell !== "string") args[at].shell = true;
+      const result = cp.spawnSync(...args);
+      if (result.stderr) process.stderr.write(result.stderr);
+      if (!result.error && result.status === 0) return result.stdout;
+      const rest = (at === 2 && args[1]) || [];
+      const words = [(!shell && options.argv0) || args[0], ...rest].join(" ");
+      const stderr = result.stderr?.length ? `\n${result.stderr}` : "";
+      const failure = new env.Error(`Command failed: ${words}${stderr}`);
+      throw env.Object.assign(result.error ?? failure, result);
+    } finally {
+      for (const fd of fds) fs.closeSync(fd);
+    }
+  });
 }
 
 /** `spawnSync`, looked up on each call so that a mock of it holds. */
-export const spawnWithInputFile = ((...args: unknown[]) =>
-  call(
-    childProcess.spawnSync as Callable,
+export const spawnWithInputFile = ((...args) =>
+  Reflect.apply(
+    withInputFile(childProcess.spawnSync),
     undefined,
     args,
   )) as typeof childProcess.spawnSync;
@@ -71,150 +93,32 @@ export function assertInputConsumed(
   throw new Error(`The child left ${amount} of its input unread (${ending})`);
 }
 
-function call(spawn: Callable, receiver: unknown, args: unknown[]): unknown {
-  const untouched = () => Reflect.apply(spawn, receiver, args);
-  const at = args.map(isOptions).lastIndexOf(true);
-  const options = { ...(args[at] as Options) };
-  const outputs = stdioAfterStdin(options);
-  if (!outputs || NEVER_WRAPPED.test(spawn.name)) return untouched();
-
-  // Setting `stdio` stops these two from forwarding the child's stderr.
-  const isExec = isNodesOwn(spawn, "checkExecSyncError");
-  const isBoundExec = /^(bound )+exec(File)?Sync$/.test(spawn.name);
-  const rebuild = !options.stdio && (isExec || isBoundExec);
-  if (rebuild && !(isExec && canRebuild(spawn, args, at))) return untouched();
-
-  const bytes = inputBytes(options);
-  const fd = bytes && openInputFile(bytes);
-  if (!bytes || fd === undefined) return untouched();
-  try {
-    options.stdio = [fd, ...outputs];
-    // A test double still sees `input`. Node would only encode it once more.
-    if (isExec || isNodesOwn(spawn, "getValidStdio")) delete options.input;
-    if (rebuild) return execOnSpawnSync(spawn, args, options);
-    const changed = args.map((arg, index) => (index === at ? options : arg));
-    const result = Reflect.apply(spawn, receiver, changed);
-    if ("pid" in Object(result) && "status" in Object(result)) {
-      // Not enumerable, so the result prints and compares as it did.
-      const value = attempt(() => unreadBytes(fd, bytes.length));
-      const hidden = { value, configurable: true };
-      Reflect.defineProperty(Object(result), "stdinUnreadBytes", hidden);
-    }
-    return result;
-  } finally {
-    attempt(() => fs.closeSync(fd));
-  }
-}
-
-function isOptions(value: unknown): boolean {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** The rest of `stdio`, or nothing if stdin is not a pipe. */
-function stdioAfterStdin(options: Options) {
-  const stdio = options.stdio || "pipe";
-  const streams = Array.isArray(stdio) ? stdio : [stdio, stdio, stdio];
-  return (streams[0] ?? "pipe") === "pipe" ? streams.slice(1) : undefined;
-}
-
-/** The bytes that Node would send, or nothing if it would send none or throw. */
-function inputBytes(options: Options): Uint8Array | undefined {
-  const { input, encoding } = options;
-  if (ArrayBuffer.isView(input)) {
-    return attempt(
-      () => new Uint8Array(input.buffer, input.byteOffset, input.byteLength),
-    );
-  }
-  if (!input || typeof input !== "string") return undefined;
-  return attempt(() => Buffer.from(input, encoding as "utf8"));
-}
-
-/** A read-only descriptor of a nameless file, or nothing if none can be had. */
-function openInputFile(bytes: Uint8Array): number | undefined {
-  const folder = attempt(() =>
-    fs.mkdtempSync(`${os.tmpdir()}/with-input-file-`),
-  );
-  if (!folder) return undefined;
-  const path = `${folder}/input`;
-  const opened: number[] = [];
-  try {
-    const writer = fs.openSync(path, "wx", 0o600);
-    opened.push(writer);
-    opened.push(fs.openSync(path, "r"));
-    // The name goes before the write, so no crash can leave the input behind.
-    fs.unlinkSync(path);
-    fs.rmdirSync(folder);
-    fs.writeFileSync(writer, bytes);
-    if (fs.fstatSync(writer).size !== bytes.length)
-      throw new Error("Not written");
-    opened.shift();
-    fs.closeSync(writer);
-    return opened[0];
-  } catch {
-    opened.forEach((fd) => attempt(() => fs.closeSync(fd)));
-    attempt(() => fs.unlinkSync(path));
-    attempt(() => fs.rmdirSync(folder));
-    return undefined;
-  }
+/** Gives a result of `spawnSync` its count of unread bytes, if a file was used. */
+function noteUnread(
+  result: unknown,
+  options: { input?: unknown; stdio: [number] },
+): unknown {
+  if (options.input || !("pid" in Object(result))) return result;
+  const value = unreadBytes(options.stdio[0]);
+  // Not enumerable, so the result prints and compares as it did.
+  const hidden = { value, configurable: true };
+  return Object.defineProperty(result, "stdinUnreadBytes", hidden);
 }
 
 /** What lies past the offset shared with the child. Node has no `lseek`. */
-function unreadBytes(fd: number, size: number): number {
-  const info =
-    process.platform === "linux" &&
-    attempt(() => fs.readFileSync(`/proc/self/fdinfo/${fd}`, "utf8"));
-  const offset = info && /^pos:\s*(\d+)/.exec(info);
-  if (offset) return Math.max(0, size - Number(offset[1]));
-  const chunk = new Uint8Array(Math.min(size + 1, 65536));
-  let unread = 0;
-  for (;;) {
-    const count = fs.readSync(fd, chunk, 0, chunk.length, null);
-    if (count === 0) return unread;
-    unread += count;
-  }
-}
-
-/** Goes by the source, since a mock also equals `childProcess.execSync`. */
-function isNodesOwn(spawn: unknown, internalName: string): boolean {
-  const source = Function.prototype.toString.call(spawn);
-  return (
-    /^function (spawn|exec|execFile)Sync\(/.test(source) &&
-    source.includes(internalName)
-  );
-}
-
-/** False for arguments that Node should judge, and if `spawnSync` is a mock. */
-function canRebuild(exec: Callable, args: unknown[], at: number): boolean {
-  const [command, list] = args;
-  const takesList = exec.name === "execFileSync" && Array.isArray(list ?? []);
-  if (at !== args.length - 1 || at > (takesList ? 2 : 1)) return false;
-  if (typeof command !== "string" || command.includes("\0")) return false;
-  return !!attempt(() => isNodesOwn(childProcess.spawnSync, "getValidStdio"));
-}
-
-/** `execSync` or `execFileSync` as they behave while `stdio` is unset. */
-function execOnSpawnSync(
-  exec: Callable,
-  args: unknown[],
-  options: Options,
-): unknown {
-  const command = args[0] as string;
-  const list = Array.isArray(args[1]) ? args[1] : [];
-  const inShell = exec.name === "execSync";
-  if (inShell && typeof options.shell !== "string") options.shell = true;
-  const result = childProcess.spawnSync(command, list, options);
-  if (result.stderr) process.stderr.write(result.stderr);
-  if (result.error) throw Object.assign(result.error, result);
-  if (result.status === 0) return result.stdout;
-  const words = [(!inShell && options.argv0) || command, ...list].join(" ");
-  const stderr = result.stderr?.length ? `\n${result.stderr}` : "";
-  throw Object.assign(new Error(`Command failed: ${words}${stderr}`), result);
-}
-
-function attempt<Value>(action: () => Value): Value | undefined {
+function unreadBytes(fd: number): number {
+  const fs = Object(globalThis).process.getBuiltinModule("node:fs");
+  const chunk = new Uint8Array(65536);
+  const read = (from: number) => fs.readvSync(from, [chunk]);
   try {
-    return action();
+    // Not `readFileSync`, which tests often spy on.
+    const info = fs.openSync(`/proc/self/fdinfo/${fd}`, "r");
+    const text = String.fromCharCode(...chunk.slice(0, read(info)));
+    fs.closeSync(info);
+    return Math.max(0, fs.fstatSync(fd).size - Number(text.split(/\s+/)[1]));
   } catch {
-    return undefined;
+    let unread = 0;
+    for (let count = read(fd); count; count = read(fd)) unread += count;
+    return unread;
   }
 }
