@@ -9,19 +9,22 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.dataflow.places import class_around
+from spawnlint.dataflow.forward_steps import Move, steps_from, steps_from_target
 from spawnlint.dataflow.values import Closure, Constant, Instance, Items, Record, Value, unedited
 from spawnlint.syntax import forms
 from spawnlint.syntax.damage import note_damaged_token
-from spawnlint.syntax.targets import access_at, binder_of, call_of, last_name, member_of, parts_of
+from spawnlint.syntax.targets import access_at, binder_of, call_of, last_name, member_of
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
     from spawnlint.syntax.forms import Node
+    from spawnlint.syntax.tree import Tree
 
-_HOLDING_FORMS = (forms.Mapping, forms.Array, forms.Function, forms.Call, forms.Spread)
-# How far objects are followed for the sake of what they hold: in a row, and before a find allows more.
-_MOST_STEPS_HELD, _MOST_HOLDERS = 12, 100
+_CONTAINER_FORMS = (forms.Mapping, forms.Array, forms.Function, forms.Call, forms.Spread)
+_DEAD_ENDS = (Move.TESTED, Move.ENTERED, Move.STORED)
+# A container, such as `{ spawn }`, is followed in case the value is taken out again. These bound that search:
+_MOST_STEPS_IN_CONTAINER = 12  # since the value itself was last seen
+_MOST_CONTAINER_STEPS = 100  # in all; each alias that is found allows some more
 _MOST_MENTIONS = 500  # a function that is used more, such as a bundler's `__name`, is given everything
 _MOST_MEMBER_USES = 20_000
 
@@ -32,41 +35,45 @@ def reach(
     is_wanted: Callable[[Value], bool],
     members: frozenset[str] | None = None,
 ) -> list[Node]:
-    """The expressions that can be a wanted value. `members` are the only ones of it that matter."""
-    holders: set[Node] = set()  # the literals and functions that hold or return one
+    """The aliases of a wanted value in the seeds' file. `members` are the only ones of it that matter.
+
+    From the `cp` of `import cp …; const tools = { cp }; tools.cp.exec()` it finds `tools.cp`.
+    """
+    containers: set[Node] = set()  # the literals and functions that hold or return one
     seen: set[Node] = set()
-    holders_left = _MOST_HOLDERS
-    carriers, pending = [], deque((seed, 0) for seed in seeds)
+    container_steps_left = _MOST_CONTAINER_STEPS
+    aliases, pending = [], deque((seed, 0) for seed in seeds)
     while pending:
-        node, steps_held = pending.popleft()
+        node, distance = pending.popleft()  # in steps from the last alias
         if node in seen:
             continue
         seen.add(node)
-        if steps_held > 1 and (holders_left := holders_left - 1) < 0:
+        if distance > 1 and (container_steps_left := container_steps_left - 1) < 0:
             continue
         note_damaged_token(node)
         is_target = node.form is forms.OTHER and binder_of(node)  # the name of a JavaScript field
         values = [unedited(each) for each in (flow.assigned(node, None) if is_target else flow.values(node))]
-        if is_carrier := any(map(is_wanted, values)):
-            carriers.append(node)
-            holders_left += 2 * _MOST_STEPS_HELD
-        elif steps_held > _MOST_STEPS_HELD or not any(
-            isinstance(value, Record | Items | Closure) and value.node in holders for value in values
+        if is_alias := any(map(is_wanted, values)):
+            aliases.append(node)
+            container_steps_left += 2 * _MOST_STEPS_IN_CONTAINER
+        elif distance > _MOST_STEPS_IN_CONTAINER or not any(
+            isinstance(value, Record | Items | Closure) and value.node in containers for value in values
         ):
             continue
-        if is_carrier and (call_of(node) or not (flow.is_thorough or _is_named_here(node))):
+        if is_alias and (call_of(node) or not (flow.is_thorough or _is_named_here(node))):
             continue
-        if is_carrier and all(type(value) is Constant for value in values):
+        if is_alias and all(type(value) is Constant for value in values):
             pending += ((onward, 1) for onward in _onward_from_name(flow, node))
             continue
-        for onward in _onward(flow, node, members if is_carrier else None):
-            if onward not in holders and isinstance(onward.form, _HOLDING_FORMS) and onward.contains(node):
-                holders.add(onward)
-                seen.discard(onward)
+        for onward in _onward(flow, node, members if is_alias else None):
+            if isinstance(onward.form, _CONTAINER_FORMS) and onward.contains(node):
+                if onward not in containers:
+                    containers.add(onward)
+                    seen.discard(onward)
             elif _is_rest_parameter(onward):
-                holders.add(onward)
-            pending.append((onward, 1 if is_carrier else steps_held + 1))
-    return carriers
+                containers.add(onward)
+            pending.append((onward, 1 if is_alias else distance + 1))
+    return aliases
 
 
 def _is_named_here(node: Node) -> bool:
@@ -93,64 +100,49 @@ def _is_rest_parameter(node: Node) -> bool:
 
 
 def _onward(flow: Flow, node: Node, members: frozenset[str] | None) -> Iterator[Node]:
-    if binder := binder_of(node):
-        yield from _from_target(flow, node, binder, members)
-        return
-    parent = node.parent
+    is_target = binder_of(node) is not None
     if isinstance(node.form, forms.Function) and node.form.name:
         yield node.form.name
-    match parent.form:
-        case forms.Assign(target=target):
-            yield from (target, parent)
-        case forms.Default(target=target):
-            yield target
-        case forms.Loop(target=target):
-            yield from [target] if target else []
-        case forms.Jump(keyword="return") | forms.Function():
-            yield node.owner
-        case forms.Call(callee=callee):
-            yield parent
-            if node is not callee and not flow.language.compiler_helper(last_name(callee)):
-                yield from _parameters_fed_by(flow, parent)
-        case forms.Member(target=target) if node is target:
-            yield parent
-            if (call := call_of(parent)) and last_name(parent) in flow.language.methods:
-                yield from (call, *_callback_parameters(call))
-        case forms.Mapping(entries=entries):
-            yield parent
-            if flow.language.name == "javascript" and flow.tree.find("this", parent):
-                keys = [entry.key for entry in entries if entry.value is node and isinstance(entry.key, str)]
-                yield from (use for key in keys for use in member_uses(flow, key))
-        case forms.Spread() if isinstance(parent.parent.form, forms.Call):
-            yield from _parameters_fed_by(flow, parent.parent)
-        case forms.Operation() | forms.Branch() | forms.Array() | forms.Spread() | forms.Template():
-            yield parent
+    for move, onward, key in steps_from_target(node) if is_target else steps_from(node):
+        if move is Move.IN_VARIABLE:
+            yield from flow.places.mentions(node, members)
+        elif move is Move.IN_FIELD:
+            if key not in ("exports", "default"):  # what a module exports is for other files
+                yield from member_uses(flow, key, node.tree)
+        elif move not in _DEAD_ENDS or isinstance(onward.form, forms.Operation):
+            yield onward
+            yield from () if is_target else _beyond(flow, move, onward, key)
 
 
-def _from_target(flow: Flow, target: Node, binder: Node, members: frozenset[str] | None) -> Iterator[Node]:
-    yield from parts_of(target)
-    if isinstance(target.form, forms.Name):
-        yield from flow.places.mentions(target, members)
-    owner = class_around(binder)
-    is_field = owner and (binder.owner is owner.owner or target.start > target.parent.start)
-    if isinstance(target.form, forms.Member):
-        # What a module exports is for other files.
-        yield from member_uses(flow, key) if (key := last_name(target)) not in ("exports", "default") else ()
-    elif is_field and not parts_of(target):
-        yield from member_uses(flow, target.text)
+def _beyond(flow: Flow, move: Move, onward: Node, key: str) -> Iterator[Node]:
+    """Where else a step can lead: into a function, or to the `this.key` of an object's methods."""
+    if move is Move.PASSED and isinstance(form := onward.form, forms.Call):
+        if not flow.language.compiler_helper(last_name(form.callee)):
+            yield from _parameters_fed_by(flow, onward)
+    elif move is Move.PICKED and key in flow.language.methods and (call := call_of(onward)):
+        yield from (call, *_callback_parameters(call))
+    elif move is Move.WRAPPED and onward.type == "object" and onward.tree.find("this", onward):
+        yield from member_uses(flow, key, onward.tree)
 
 
 def _parameters_fed_by(flow: Flow, call: Node) -> Iterator[Node]:
     for invocation in flow.invocations(call):
-        functions = [invocation.target]
-        if type(invocation.target) is Instance:
-            constructors = flow.places.field(invocation.target.node, flow.language.constructor).writes
-            functions = [value for write in constructors for value in flow.assigned(write, None)]
-        for function in functions:
-            if type(function) is Closure and isinstance(function.node.form, forms.Function):
-                yield from (
-                    function.node.form.parameters if times_named(function.node) <= _MOST_MENTIONS else ()
-                )
+        for function in functions_run_by(flow, invocation.target):
+            if function.tree is call.tree and times_named(function) <= _MOST_MENTIONS:
+                yield from parameters_of(function)
+
+
+def functions_run_by(flow: Flow, callee: Value) -> list[Node]:
+    """The function that calling a value runs. For a class, that is its constructor."""
+    values = [callee]
+    if type(callee) is Instance:
+        constructors = flow.places.field(callee.node, flow.language.constructor).writes
+        values = [value for write in constructors for value in flow.assigned(write, None)]
+    return [value.node for value in values if type(value) is Closure]
+
+
+def parameters_of(function: Node) -> list[Node]:
+    return function.form.parameters if isinstance(function.form, forms.Function) else []
 
 
 def times_named(function: Node) -> int:
@@ -161,19 +153,17 @@ def times_named(function: Node) -> int:
     return len(function.tree.find(word, function.owner)) if word and word != "constructor" else 0
 
 
-def _callback_parameters(call: Node) -> Iterator[Node]:
+def _callback_parameters(call: Node) -> list[Node]:
     assert isinstance(call.form, forms.Call)
-    for argument in call.form.arguments[:1]:
-        yield from argument.form.parameters[:1] if isinstance(argument.form, forms.Function) else ()
+    return [parameter for callback in call.form.arguments[:1] for parameter in parameters_of(callback)[:1]]
 
 
-def member_uses(flow: Flow, key: str) -> tuple[Node, ...]:
-    """Every `something.key` and `something["key"]` in the file."""
-    return flow.ask(_member_uses, key)
+def member_uses(flow: Flow, key: str, tree: Tree | None = None) -> tuple[Node, ...]:
+    """Every `something.key` and `something["key"]` in a file, by default the one being checked."""
+    return flow.ask(_member_uses, key, tree or flow.tree)
 
 
-def _member_uses(flow: Flow, key: str) -> tuple[Node, ...]:
-    tree = flow.tree
+def _member_uses(flow: Flow, key: str, tree: Tree) -> tuple[Node, ...]:
     offsets = [offset for offset in tree.find(key, tree.root) if tree.code[offset - 1] in b".'\"`"]
     accesses = (access_at(tree.at(offset), key) for offset in offsets[:_MOST_MEMBER_USES])
     return tuple(access for access in accesses if access)
