@@ -175,7 +175,7 @@ HEAVY = {
 def test_heavy_input_under_a_cap(name, tmp_path):
     make, codes = HEAVY[name]
     write_files(tmp_path, {name: make()})
-    command = [sys.executable, "-m", "spawnlint", "--output-format", "json"]
+    command = [sys.executable, "-m", "spawnlint", "--output-format", "json", "--include-generated"]
     done = run_bounded(command, cwd=tmp_path, timeout=60, limits=Limits(address_space=2 << 30))
     assert (done.timed_out, done.stderr) == (False, b"")
     assert [finding["code"] for finding in json.loads(done.stdout)] == codes

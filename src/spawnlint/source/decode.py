@@ -6,6 +6,7 @@ import codecs
 
 from spawnlint.source.text import Source
 
+_HEAD_SIZE = 10_000  # bytes, for the two lines that may declare an encoding
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -19,10 +20,12 @@ def load(path: str, kind: str, raw: bytes, *, on_disk: bool = True) -> Source:
         raise Undecodable("the file is in UTF-16 or UTF-32, not UTF-8")
     encoding = "utf-8-sig" if raw.startswith(codecs.BOM_UTF8) else "utf-8"
     try:
-        if kind == "python" and b"coding" in raw[:1000]:
+        if kind == "python" and encoding == "utf-8" and b"coding" in raw[:_HEAD_SIZE]:
             import tokenize
 
-            encoding = tokenize.detect_encoding(iter(raw[:1000].splitlines(keepends=True)).__next__)[0]
+            # The declaration is ASCII, and `tokenize` would refuse other bytes that stand near it.
+            lines = raw[:_HEAD_SIZE].decode("ascii", "ignore").encode().splitlines(keepends=True)
+            encoding = tokenize.detect_encoding(iter(lines).__next__)[0]
         data = (
             raw
             if encoding == "utf-8"

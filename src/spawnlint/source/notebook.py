@@ -9,7 +9,11 @@ from spawnlint.source.text import blank
 
 _PYTHON_CELL_MAGICS = (b"%%time", b"%%capture", b"%%prun", b"%%debug", b"%%python")
 _MAGIC_LINE = (
-    rb"(?m)^([ \t]*(?:[\w, ]+=[ \t]*)?)((?:!(?!=)|%%?[a-zA-Z]|\?)(?:.*\\\r?\n)*.*|[\w.]+\?\??[ \t]*$)"
+    rb"([ \t]*(?:[\w, ]+=[ \t]*)?)((?:!(?!=)|%%?[a-zA-Z]|\?)(?:.*\\\r?\n)*.*|[\w.]+\?\??[ \t]*(?=\r?\n))"
+)
+_TOKEN = (
+    rb"""(?s)#[^\n]*+|\\\r?\n|("{3}|'{3})(?:\\.|(?!\1).)*+\1?|(["'])(?:\\.|(?!\2)[^\n])*+\2?"""
+    rb"|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<line_end>\n)"
 )
 
 
@@ -31,7 +35,23 @@ def _without_magics(cell: bytes) -> bytes:
     start = cell.lstrip()
     if start.startswith(b"%%") and not start.startswith(_PYTHON_CELL_MAGICS):
         return blank(cell)
-    return re.sub(_MAGIC_LINE, _as_python, cell)
+    pieces, at = [], 0
+    while at < len(cell):
+        magic = re.compile(_MAGIC_LINE).match(cell, at)
+        end = magic.end() if magic else _statement_end(cell, at)
+        pieces.append(_as_python(magic) if magic else cell[at:end])
+        at = end
+    return b"".join(pieces)
+
+
+def _statement_end(cell: bytes, start: int) -> int:
+    """A magic starts a statement: inside brackets or a string, `%name` is Python."""
+    depth = 0
+    for token in re.compile(_TOKEN).finditer(cell, start):
+        depth += (token.lastgroup == "open") - (token.lastgroup == "close")
+        if token.lastgroup == "line_end" and depth <= 0:
+            return token.end()
+    return len(cell)
 
 
 def _as_python(magic: re.Match[bytes]) -> bytes:

@@ -9,6 +9,7 @@ from functools import cache
 from tree_sitter import Language, Parser
 
 _STATEMENT_START = re.compile(rb"\n(?=(?:function|class|const|let|var|export|async function|interface) )")
+_STATEMENT_WITHIN_LINE = rb"[;}] ?(?=(?:function|class|const|let|var|async function) )"
 _STRING = rb"""'(?:[^'\\\n]++|\\.)*+'|"(?:[^"\\\n]++|\\.)*+\""""
 _AFTER_SLASH = (  # a comment, or a regular expression where a division cannot be
     rb"/[^\n]*+|\*(?:[^*]++|\*(?!/))*+\*/"
@@ -20,6 +21,7 @@ _NOT_PUNCTUATION = bytes(set(range(256)) - set(b"(){}[]'\"`"))
 _UNINDENTED_STATEMENT = (
     rb"\n(?=[A-Za-z_$])(?!(?:else|catch|finally|while|from|as|in|of|instanceof|satisfies)\b)"
 )
+_JSX_TEXT = rb"""(?<=\w=)(?:"[^"\n]*+"|'[^'\n]*+')|(?<=[>}])[^<>{}]*+(?=</|<br\b)"""
 _IMPORTED_TYPE = rb"""\bimport\(["'][^"'\n]*["']\)(?=\.[A-Z][\w.]*(?:<|\[\]))"""
 
 
@@ -41,7 +43,10 @@ def parsers(dialect: str) -> Iterator[Parser]:
 
 
 def statement_starts(code: bytes) -> list[int]:
-    return [match.end() for match in _STATEMENT_START.finditer(code)]
+    starts = [match.end() for match in _STATEMENT_START.finditer(code)]
+    if len(code) > _LONG_STRETCH * (len(starts) + 1):  # few lines, or none
+        starts = sorted(starts + [match.end() for match in re.finditer(_STATEMENT_WITHIN_LINE, code)])
+    return starts
 
 
 def restarts(code: bytes, start: int, end: int) -> list[int]:
@@ -69,11 +74,13 @@ def _not_code(levels: int) -> re.Pattern[bytes]:
 
 def is_whole(code: bytes, start: int, end: int) -> bool:
     # Whatever this rough reading gets wrong leaves a quote or a bracket over, and then nothing is cut.
-    bare = _not_code(1 if end - start < _LONG_STRETCH else 3).sub(b"", code[start:end])
+    bare = _not_code(1 if end - start < _LONG_STRETCH else 3).sub(b"", code[start:end] + b"@")
+    if not bare.endswith(b"@"):  # the cut is in a line comment
+        return False
     marks = bare.translate(None, _NOT_PUNCTUATION)
     opened = marks.count(b"{") + marks.count(b"(") + marks.count(b"[")
     is_balanced = 2 * opened == len(marks) and not marks.translate(None, b"(){}[]")
-    return is_balanced and b"/*" not in bare and bare.rstrip()[-1:] in b";}"
+    return is_balanced and b"/*" not in bare and bare[:-1].rstrip()[-1:] in b";}"
 
 
 def mend(code: bytes) -> bytes:
@@ -81,6 +88,12 @@ def mend(code: bytes) -> bytes:
         rb"\bawait(?=\s+[\w$.]+<)|(?<=\bexport )type(?= \*)", lambda match: b" " * len(match[0]), code
     )
     code = re.sub(_IMPORTED_TYPE, lambda match: b"_" * len(match[0]), code)
+    # The grammars take every `&` in JSX for the start of an entity. Where it is code, `|` parses the same.
+    code = re.sub(rb"(?<!&)&(?!&|#?\w+;)", b"|", code)
+    code = re.sub(_JSX_TEXT, lambda match: match[0].replace(b"&", b"|"), code)
+    code = re.sub(
+        rb"\baccessor(?= +[#\w])|(?<=\bimport )defer(?= \*)", lambda match: b" " * len(match[0]), code
+    )
     lines, previous = code.split(b"\n"), b";"
     for index, line in enumerate(lines):
         text = line.strip()

@@ -21,6 +21,7 @@ _CLOSED_TEXT = re.compile(rb"""(?:[^'"#]++|%s)*+""" % _NOT_CODE)
 _MEMBER_START = re.compile(rb"\n([ \t]++)(?:def |async def |@\w)")
 _UNINDENTED_LINE = re.compile(rb"\n[^\s#]")
 _DEFINITION = re.compile(rb"\n[ \t]*+(?:def|class|async def) ")
+_TYPE_PARAMETERS = rb"(\b(?:def|class|type) +\w+ *)(\[(?:[^][]|\[(?:[^][]|\[[^][]*+\])*+\])*+\])"
 
 
 @cache
@@ -63,4 +64,19 @@ def is_whole(code: bytes, start: int, end: int) -> bool:
 
 
 def mend(code: bytes) -> bytes:
-    return code
+    """Valid Python that the grammar cannot read, respelled at the same length."""
+    code = re.sub(_TYPE_PARAMETERS, lambda match: match[1] + b" " * len(match[2]), code)
+    code = re.sub(rb"(?m)^([ \t]*)lazy (?=import |from )", rb"\1_;   ", code)
+    return _with_brackets_joined(code)
+
+
+def _with_brackets_joined(code: bytes) -> bytes:
+    """The grammar can take a line inside brackets, if it is indented too little, for the end of a block."""
+    joined, depth, comment_end = bytearray(code), 0, -1
+    for token in re.finditer(rb"%s|\\\r?\n|[][(){}\n]" % _NOT_CODE, code):
+        depth += (token[0] in b"([{") - (token[0] in b")]}")
+        if token[0].startswith(b"#"):
+            comment_end = token.end()
+        elif depth > 0 and token[0] == b"\n" and token.start() != comment_end:
+            joined[token.start()] = ord(" ")
+    return code if depth else bytes(joined)
