@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from flake8.exceptions import ExecutionError
 
+from spawnlint import __version__
 from spawnlint.check.prefilter import may_hold_finding
 from spawnlint.model import SpawnlintError
 from spawnlint.project.generated import is_generated
@@ -28,7 +29,7 @@ def check(
     tree: object, lines: list[str], filename: str, options: Namespace
 ) -> Iterator[tuple[int, int, str, None]]:
     """flake8 fills the parameters by name. Asking for `tree` makes it call this once for each file."""
-    project = _project(*(options.select or ()), *(options.extend_select or ()))
+    project = _project(*(options.select or ()), *(getattr(options, "extend_select", None) or ()))
     try:
         findings = _findings(project, os.path.abspath(filename), "".join(lines))
     except SpawnlintError as error:
@@ -42,6 +43,9 @@ def check(
             f"{finding.code} {printable(finding.message + elsewhere(finding))}",
             None,
         )
+
+
+vars(check).update(name="spawnlint", version=__version__)  # flake8 before 5 crashes without them
 
 
 @cache

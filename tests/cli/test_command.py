@@ -7,6 +7,7 @@ import sys
 import pytest
 from support import spawnlint, write_files
 
+from spawnlint.cli.flags import FLAGS
 from spawnlint.testing import run_script
 
 JS = 'import { spawnSync } from "node:child_process";\nconst options = {};\noptions.input = json;\nconst r = spawnSync("jq", options);\n'
@@ -223,7 +224,9 @@ def test_special_files_and_odd_names(tmp_path):
 def test_a_clean_file_loads_no_parser(tmp_path):
     write_files(tmp_path, {"a.py": "print(1)\n"})
     done = spawnlint("a.py", cwd=tmp_path, env={"PYTHONPROFILEIMPORTTIME": "1"})
-    assert ("spawnlint.check.prefilter" in done.stderr, "tree_sitter" in done.stderr) == (True, False)
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "spawnlint.check.prefilter" in loaded
+    assert not loaded & {"tree_sitter", "argparse", "shutil", "subprocess", "tomllib"}
 
 
 def test_checked_code_is_never_imported(tmp_path):
@@ -231,3 +234,56 @@ def test_checked_code_is_never_imported(tmp_path):
     write_files(tmp_path, {f"{name}.py": PY + "open('ran', 'w')" for name in modules})
     assert codes(spawnlint("--output-format", "json", cwd=tmp_path)) == ["SPW102"] * len(modules)
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected", "status"),
+    [
+        ("a.py", ["SPW102"], 1),
+        ("a.py --fail-on error", ["SPW102"], 0),
+        ("a.py --quiet", [], 0),
+        ("--fail-on=error", ["SPW102", "SPW101"], 1),
+        ("--quiet", ["SPW101"], 1),
+    ],
+)
+def test_which_severity_fails(tmp_path, flags, expected, status):
+    write_files(tmp_path, {"a.py": PY, "b.mjs": JS})
+    done = spawnlint("--output-format=json", *flags.split(), cwd=tmp_path)
+    assert (codes(done), done.returncode) == (expected, status)
+
+
+def test_the_summary_counts_a_file_that_is_silenced_whole(tmp_path):
+    write_files(tmp_path, {"a.py": "# flake8: noqa\n" + PY, "__init__.py": "# flake8: noqa\n"})
+    assert spawnlint(cwd=tmp_path).stdout.splitlines() == [
+        "No findings in 1 file.",
+        "1 file that may spawn skipped for `# flake8: noqa`.",
+    ]
+
+
+def test_help_lists_every_flag_and_a_double_dash_ends_them(tmp_path):
+    assert set(FLAGS) < set(spawnlint("--help", cwd=tmp_path).stdout.split())
+    write_files(tmp_path, {"--fix.py": PY})
+    assert spawnlint("--", "--fix.py", cwd=tmp_path).stdout.startswith("--fix.py:2:1")
+
+
+def test_the_report_is_whole_when_pre_commit_splits_its_list(git_repo, tmp_path_factory):
+    entry = f"'{sys.executable}' -m spawnlint --output-format json --output-file report.json"
+    hook = {
+        "id": "a",
+        "name": "a",
+        "entry": entry,
+        "language": "system",
+        "files": "py$",
+        "require_serial": True,
+    }
+    names = [
+        f"{'a' * 200}/{'b' * 200}/{number:03}.py" for number in range(400)
+    ]  # more than one command takes
+    config = json.dumps({"repos": [{"repo": "local", "hooks": [hook]}]})
+    git_repo.commit(
+        {".pre-commit-config.yaml": config, **dict.fromkeys(names, ""), names[0]: PY, names[-1]: PY}
+    )
+    env = {**git_repo.env, "PRE_COMMIT_HOME": tmp_path_factory.mktemp("home")}
+    for arguments, expected in (["--all-files"], [names[0], names[-1]]), (["--files", names[1]], []):
+        run_script(sys.executable, "-m", "pre_commit", "run", *arguments, cwd=git_repo, env=env)
+        assert [each["path"] for each in json.loads((git_repo.path / "report.json").read_text())] == expected

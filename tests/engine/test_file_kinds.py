@@ -16,6 +16,9 @@ CALL = 'require("child_process").execSync("jq", { input });'
         ("#!/usr/bin/env -S uv run --script", "python"),
         ("#! /usr/bin/env node", "javascript"),
         ("#!/usr/bin/env -S npx tsx", "typescript"),
+        ("#!/usr/bin/env bun", "typescript"),
+        ("#!/usr/bin/env -S deno run --allow-run", "typescript"),
+        ("#!/usr/bin/env bundle", None),
         ("#!/bin/sh", None),
         ("#!/opt/node/bin/other", None),
         ("python", None),
@@ -88,3 +91,52 @@ def test_components(name, text, lines):
 def test_component_columns_count_the_markup():
     [finding] = lint("a.vue", f"<p>🙂</p><script>{CALL}</script>")
     assert finding.location.column == 17
+
+
+def test_a_magic_only_starts_a_statement():
+    cell = 'import subprocess\nsubprocess.run("echo %s"\n    %name, input=a \\\n%b)\n%cd it\'s\nsubprocess.run([], input=c)'
+    assert places(lint("a.ipynb", notebook(("code", cell)))) == [(2, "SPW102"), (6, "SPW102")]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<p>R&D</p>",
+        "<p>a && b &amp; c</p>",
+        '<a href="?a=1&b=2" id="a&&b">&</a>',
+        "<p>{a && b} & {c & d}</p>",
+    ],
+)
+@pytest.mark.parametrize("name", ["a.jsx", "a.tsx"])
+def test_an_ampersand_in_jsx_is_no_alarm(name, markup):
+    text = f'require("child_process").execSync("jq", {{ ...(a && {{ input: render({markup}) }}) }});'
+    assert places(lint(name, text)) == [(1, "SPW101")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "import subprocess\ndef f[T: (a, b) = list[str], *U = *tuple[int]](x: T): subprocess.run([], input=x)",
+        "lazy from subprocess import run\nrun([], input=x)",
+        "import subprocess\ndef f(): \\\n subprocess.run([], input=(a.\nb))",
+        b"# encoding text " + "\u00e9".encode() * 600 + b"\nimport subprocess; subprocess.run([], input=x)",
+        b"# encoding text: " + "\u00e9".encode() * 600 + b"\nimport subprocess; subprocess.run([], input=x)",
+        b"# caf\xe9 encoding\nimport subprocess; subprocess.run([], input=x)",
+    ],
+)
+def test_valid_python_is_no_alarm(text):
+    assert [finding.code for finding in lint("a.py", text)] == ["SPW102"]
+
+
+@pytest.mark.parametrize("name", ["a.py", "a.js"])
+def test_a_file_too_dense_for_memory_is_refused(name):
+    start, call = ("import subprocess\n", "subprocess.run([], input=x)") if name == "a.py" else ("", CALL)
+    [finding] = lint(name, f"{start}x = [{'1,' * 3_000_000}];{call}")
+    assert (finding.code, "too dense" in finding.message) == ("SPW001", True)
+
+
+def test_one_long_line_is_cut_between_statements_but_not_in_a_comment_or_a_string():
+    hidden = f"{'a' * 300};var b = {CALL};"
+    text = "var a = 1;" * 30_000 + f"var s = '{hidden}';var c = {CALL};// {hidden}"
+    [finding] = lint("a.js", text)
+    assert finding.location.column == text.index("var c = ") + len("var c = ") + 1

@@ -60,6 +60,7 @@ def test_sarif_is_valid_and_gives_the_places_and_the_rules(tmp_path):
             *[finding["code"]] * 2,
             finding["severity"],
         )
+        assert re.fullmatch("[0-9a-f]+:1", result["partialFingerprints"]["primaryLocationLineHash"])
         assert "Wrong:" in rule["help"]["markdown"]
     assert run["results"][1]["relatedLocations"][0]["physicalLocation"]["region"]["startLine"] == 2
     assert max(len(rule["fullDescription"]["text"]) for rule in run["tool"]["driver"]["rules"]) <= 1000

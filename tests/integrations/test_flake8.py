@@ -1,5 +1,5 @@
 import pytest
-from integrations.support import PYTHON_CALL, PYTHON_PROGRAM, run_module, write
+from integrations.support import PYTHON_CALL, PYTHON_PROGRAM, findings, run_module, write
 
 from spawnlint.testing import run_script
 
@@ -76,3 +76,53 @@ def test_a_file_without_spawns_loads_no_parser(tmp_path):
     write(tmp_path, {"probe.py": probe, "plain.py": "x = 1\n", "spawns.py": PYTHON_PROGRAM})
     assert run_script("probe.py", "plain.py", cwd=tmp_path).stdout.strip() == "False"
     assert run_script("probe.py", "-qq", "spawns.py", cwd=tmp_path).stdout.strip() == "True"
+
+
+def test_the_command_reads_noqa_as_flake8_does(tmp_path):
+    comments = [
+        *(
+            "#noqa",
+            "#  noqa",
+            "# noqa: E",
+            "# noqa: because",
+            "# noqa:SPW1",
+            "# noqa: spw102",
+            "# NOQA : E501",
+        ),
+        *(
+            "# noqa:  E501",
+            "# noqa: E501 SPW102",
+            "# noqa: E501 # noqa",
+            "# noqaa",
+            "# noqa: E501,SPW",
+            "# noqa: S1",
+        ),
+    ]
+    headers = [
+        "# flake8: noqa: E501",
+        "  # FLAKE8=NOQA",
+        "#flake8: noqa",
+        "x = 1  # flake8: noqa",
+        "# flake8:noqa",
+    ]
+    write(
+        tmp_path, {"a.py": "import subprocess\n" + "".join(f"{PYTHON_CALL}  {each}\n" for each in comments)}
+    )
+    write(tmp_path, {f"b{index}.py": f"{each}\n{PYTHON_PROGRAM}" for index, each in enumerate(headers)})
+    ours = [f"{each['path']}:{each['line']}:{each['code']}" for each in findings(cwd=tmp_path)]
+    assert ours == flake8(tmp_path) != []
+
+
+def test_the_baseline_and_generated_files(tmp_path):
+    program = f"import subprocess\n{PYTHON_CALL}  # noqa\n{PYTHON_CALL}\n"
+    write(
+        tmp_path,
+        {
+            "a.py": program,
+            "b.py": f"# @generated\n{PYTHON_PROGRAM}",
+            "spawnlint.toml": 'baseline = "known.json"',
+        },
+    )
+    run_module("spawnlint", "--write-baseline", "known.json", cwd=tmp_path)
+    write(tmp_path, {"a.py": f"{program}{PYTHON_CALL}\n"})
+    assert flake8(tmp_path) == ["a.py:4:SPW102"]

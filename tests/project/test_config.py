@@ -99,3 +99,54 @@ def test_broken_config_names_the_file_and_the_cause(tmp_path, text, cause):
     assert done.returncode == 2
     assert "spawnlint.toml: " in done.stderr
     assert cause in done.stderr
+
+
+def test_settings_in_package_json_come_after_the_toml_files(tmp_path):
+    manifest = '\ufeff{"name": "a",\r\n"spawnlint": {"select": ["SPW208"], "exclude": ["skipped"]}}'
+    files = {
+        "package.json": manifest,
+        "uses/package.json": '{"devDependencies": {"spawnlint": "1"}}',
+        "both/package.json": manifest,
+        "both/pyproject.toml": "[tool.spawnlint]",
+        "child/spawnlint.toml": 'extend = "../package.json"',
+    }
+    write_files(tmp_path, files | {f"{folder}/a.py": PY for folder in ("uses", "both", "child", "skipped")})
+    assert found(tmp_path) == ["both/a.py SPW102", "child/a.py SPW208", "uses/a.py SPW208"]
+
+
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [
+        ('{"extendSelect": []}', "did you mean 'extend-select'?"),
+        ('{"tests": "e2e"}', 'did you mean ["e2e"]?'),
+        ('{"baseline": null}', "`baseline` must be a path"),
+        ('["SPW101"]', "`spawnlint` must be a table"),
+        ("{,}", "not valid JSON"),
+    ],
+)
+def test_broken_settings_in_package_json(tmp_path, value, cause):
+    write_files(tmp_path, {"package.json": f'{{"spawnlint": {value}}}'})
+    done = spawnlint(cwd=tmp_path)
+    assert (done.returncode, "package.json: " in done.stderr, cause in done.stderr) == (2, True, True)
+
+
+def test_a_wrapper_that_matches_nothing_warns_in_a_run_on_the_whole_tree(tmp_path):
+    config = "".join(f'"{name}" = "subprocess.run"\n' for name in ("shop.process.run", "shop.proces.run"))
+    write_files(
+        tmp_path, {"spawnlint.toml": "[wrappers]\n" + config, "shop/a.py": "from .process import run"}
+    )
+    done = spawnlint(cwd=tmp_path)
+    assert done.returncode == 0
+    assert (
+        done.stderr
+        == "spawnlint: warning: spawnlint.toml: `wrappers` names `shop.proces.run`, which matched nothing\n"
+    )
+    assert spawnlint("shop", cwd=tmp_path).stderr == spawnlint("shop/a.py", cwd=tmp_path).stderr == ""
+
+
+def test_each_file_has_the_baseline_of_its_config(tmp_path):
+    write_files(tmp_path, {"old/spawnlint.toml": 'baseline = "known.json"', "old/a.py": PY, "b.py": PY})
+    assert "`--write-baseline` creates" in spawnlint(cwd=tmp_path).stderr
+    assert spawnlint("--write-baseline", "old/known.json", cwd=tmp_path).returncode == 0
+    assert found(tmp_path) == ["b.py SPW102"]
+    assert found(tmp_path, "--no-baseline") == ["b.py SPW102", "old/a.py SPW102"]

@@ -21,6 +21,8 @@ PIECES = [
     "*b",
     "*.py",
     "a.py",
+    "a*a",
+    "a*.py",
     "*a*b*",
     "\\!a",
     "\\[a]",
@@ -42,7 +44,7 @@ def gitignore(chance):
         body = "/".join(chance.choices(PIECES, k=chance.choice([1, 1, 2, 3])))
         return chance.choice(["", "", "!", "/", "!/", "#"]) + body + chance.choice(["", "", "/", " "])
 
-    return chance.choice(["\n", "\r\n"]).join(pattern() for _ in range(chance.randint(1, 4)))
+    return chance.choice(["\n", "\r\n", "\r\r\n"]).join(pattern() for _ in range(chance.randint(1, 4)))
 
 
 def test_ignore_files_mean_what_they_mean_to_git(git_repo):
@@ -79,3 +81,16 @@ def test_tracked_files_are_not_ignored(git_repo, start):
     git_repo.commit(dict.fromkeys(["src/gen/tracked.py", "src/node_modules/a.js"], ""))
     write_files(git_repo.path, {".gitignore": "gen\nnode_modules", "src/gen/untracked.py": ""})
     assert [name.removeprefix("src/") for name in walked(git_repo.path / start)] == ["gen/tracked.py"]
+
+
+@pytest.mark.parametrize("index", ["--index-version=2", "--index-version=4", "--split-index"])
+def test_tracked_files_are_found_in_every_form_of_index(git_repo, index):
+    git_repo.commit(dict.fromkeys(["a/first.py", "a/gen/tracked.py", "a/one.py"], ""))
+    write_files(git_repo.path, {".gitignore": "gen\none.py", "gen/untracked.py": ""})
+    git_repo.git("update-index", index)
+    assert walked(git_repo.path) == ["a/first.py", "a/gen/tracked.py", "a/one.py"]
+
+
+def test_only_a_line_feed_ends_a_line_of_gitignore(tmp_path):
+    write_files(tmp_path, {".gitignore": "Icon\r\r\nout\r\n", "src/Icon/a.js": "", "out/b.js": ""})
+    assert walked(tmp_path) == ["src/Icon/a.js"]

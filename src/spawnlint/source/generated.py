@@ -16,7 +16,7 @@ _HEADER = (  # the comments and the docstring above the first statement
 )
 _MARK = (  # in quotation marks, a mark is only spoken of
     rb"""(?m)(?:(?<![\w"'`])|(?<="{3}|'{3}))(?:@generated\b(?![-/])|DO NOT EDIT\b)"""
-    rb"|(?i:generated\b.{0,120}(?:\n.{0,40})?\bdo not (?:edit|modify)\b"
+    rb"""|(?i:generated\b.{0,120}(?:\n.{0,40})?(?<![\w"'`])do not (?:edit|modify)\b"""
     rb"|\bdo not (?:edit|modify)\b.{0,80}\b(?:auto)?generated\b)"
 )
 _TEXT = rb"""(?s)//[^\n]*+|/\*.*?(?:\*/|\Z)|(["'`])(?:(?!\1)[^\\]|\\.)*+\1?"""
