@@ -60,7 +60,7 @@ const untypedParameter = (parameter) => `${parameter.dotDotDotToken ? "..." : ""
 
 function toCommonJs(esm) {
   const body = esm.replace(IMPORT, "const $1 = require($2);").replace(EXPORT, "");
-  return `${withStrictMode(body)}\nmodule.exports = { ${exportedNames(esm).join(", ")} };\n`;
+  return `${withoutImportNote(body)}\nmodule.exports = { ${exportedNames(esm).join(", ")} };\n`;
 }
 
 /**
@@ -74,14 +74,14 @@ function toCommonTs(source) {
     .replace(EXPORT, "")
     .replace(new RegExp(`(?<!^//.*)\\b(${names.join("|")})\\b`, "gm"), "_$1");
   return [
-    withStrictMode(body, "/* eslint-disable @typescript-eslint/no-require-imports */\n"),
+    withoutImportNote(body, "/* eslint-disable @typescript-eslint/no-require-imports */\n"),
     ...names.map((name) => `export declare const ${name}: typeof _${name};`),
     ...names.map((name) => `module.exports.${name} = _${name};`),
   ].join("\n");
 }
 
-function withStrictMode(body, directive = "") {
-  return body.replace(/\n\n.*namespace import.*\n/, `\n\n${directive}"use strict";\n\n`);
+function withoutImportNote(body, replacement = "") {
+  return body.replace(/^.*namespace import.*\n/m, replacement);
 }
 
 const { values: flags } = parseArgs({ options: { check: { type: "boolean" } } });

@@ -1,9 +1,11 @@
 """Where the helpers are, and how the programs that exercise them are run."""
 
+import builtins
 import os
 import sys
 from pathlib import Path
 
+from spawnlint.fix.helper_text import private_copy
 from spawnlint.testing import run_script
 
 ROOT = Path(__file__).parents[2]
@@ -38,6 +40,29 @@ def run_check(interpreter, program, helper, check, tmp_path):
     folder.mkdir()
     env = {"TMPDIR": str(folder), "PYTHONDONTWRITEBYTECODE": "1"}
     return run(interpreter, PROGRAMS / program, helper, check, env=env)
+
+
+def javascript_copy(folder):
+    """A module that shadows what globals it can, and exports its private copy from above it."""
+    names = "process, Buffer, Object, Array, Function, Error, Reflect, Uint8Array, String, require, undefined"
+    path = folder / "copy.cjs"
+    path.write_text(
+        f"module.exports = ((...[{names}]) => {{\nreturn {{ withInputFile }};\n"
+        f"{private_copy('javascript', 'withInputFile')}}})(...Array(20).fill(0));\n"
+    )
+    return path
+
+
+def python_copy(folder):
+    """A module that shadows every builtin, and the modules that its private copy needs."""
+    names = [name for name in dir(builtins) if name[0] != "_" and name not in ("True", "False", "None")]
+    names += ["subprocess", "sp", "os", "io", "tempfile", "typing", "partial"]
+    path = folder / "private.py"
+    path.write_text(
+        f"{' = '.join(names)} = 0\n{private_copy('python', '_with_input_file')}"
+        "with_input_file = _with_input_file\n"
+    )
+    return path
 
 
 def mutant(helper, old, new, tmp_path):

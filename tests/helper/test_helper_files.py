@@ -5,7 +5,10 @@ import shutil
 import sys
 
 import pytest
-from helper.support import JS_HELPERS, NODE_MODULES, NODES, PROGRAMS, PYTHON_HELPER, ROOT, output_of
+from helper.support import JS_HELPERS, NODE_MODULES, NODES, PROGRAMS, PYTHON_HELPER, ROOT, output_of, run
+from support import write_files
+
+from spawnlint.fix.helper_text import HELPER_FORMAT, helper_format, private_copy
 
 STRICTEST = {
     "strict": True,
@@ -49,19 +52,42 @@ PROJECTS = {
     "checked-mjs": (".mjs", ".mjs", CHECK_JS, "main.mts", IMPORTS.format("mjs") + USE),
     "checked-cjs": (".cjs", ".cjs", CHECK_JS, "main.mts", IMPORTS.format("cjs") + USE),
 }
+COPY_USE = """import { execSync } from "node:child_process";
+
+const cat = withInputFile(execSync);
+console.log(cat("cat", { input: "abcde", encoding: "utf8" }).trim());
+
+"""
+WRONG_USE = "// @ts-expect-error The overloads are kept.\nvoid (() => withInputFile(execSync)(1));\n"
+COPIES = {
+    f"copy.{extension}": COPY_USE + private_copy(dialect, "withInputFile")
+    for extension, dialect in [("mjs", "javascript"), ("mts", "typescript")]
+}
+PYTHON_COPY = f"""import subprocess
+
+JQ = ["jq", "."]
+
+{private_copy("python", "_with_input_file")}
+
+def tidy(text: str) -> str:
+    check_output = _with_input_file(subprocess.check_output)
+    return check_output(JQ, input=text, text=True)
+"""
 ESLINT_CONFIG = """
 import js from "@eslint/js";
 import tseslint from "typescript-eslint";
 export default [
   js.configs.recommended,
-  ...tseslint.configs.recommended.map((config) => ({ ...config, files: ["*.ts", "*.cts", "*.mjs"] })),
+  { files: ["copy.*"], languageOptions: { globals: { console: "readonly" } } },
+  ...tseslint.configs.recommended.map((config) => ({ ...config, files: ["*.ts", "*.[cm]ts", "*.mjs"] })),
 ];
 """
 
 
 @pytest.mark.parametrize("file", [PYTHON_HELPER, *sorted(JS_HELPERS.iterdir())], ids=lambda file: file.name)
 def test_header_marks_the_file_as_ours(file):
-    assert "spawnlint helper, format 1" in "".join(file.read_text().splitlines()[:3])
+    assert helper_format(file.read_bytes()) == HELPER_FORMAT
+    assert "MIT-0" in file.read_text().splitlines()[1]
 
 
 def test_generated_forms_are_current_and_formatted():
@@ -76,8 +102,16 @@ def test_types_hold_under_common_configurations(tmp_path):
         (project / main).write_text(text)
         (project / "tsconfig.json").write_text(json.dumps({"compilerOptions": STRICTEST | options}))
 
+    for name, text in COPIES.items():
+        options = STRICTEST | (CHECK_JS if name.endswith("js") else VERBATIM)
+        files = {
+            name.replace("copy", "main"): text + WRONG_USE,
+            "tsconfig.json": json.dumps({"compilerOptions": options}),
+        }
+        write_files(tmp_path / name, files)
+
     assert output_of("node", PROGRAMS / "typecheck.cjs", cwd=tmp_path) == ""
-    for name in PROJECTS:
+    for name in [*PROJECTS, *COPIES]:
         assert output_of("node", *(tmp_path / name).glob("dist/main.*")) == "abcde\n"
 
 
@@ -98,18 +132,34 @@ def test_typescript_forms_run_uncompiled(node, form, extension, tmp_path):
     assert output_of(node, *loader, main) == "x\n"
 
 
-def test_default_eslint_finds_nothing(tmp_path):
+@pytest.mark.parametrize(
+    "command",
+    [
+        "eslint --max-warnings=0",
+        "prettier --check",
+        "biome check --error-on-warnings --indent-style=space",
+    ],
+)
+def test_javascript_tools_find_nothing(command, tmp_path):
     shutil.copytree(JS_HELPERS, tmp_path, dirs_exist_ok=True)
+    write_files(tmp_path, COPIES)
+    files = [file.name for file in tmp_path.iterdir()]
     (tmp_path / "node_modules").symlink_to(NODE_MODULES)
     (tmp_path / "eslint.config.mjs").write_text(ESLINT_CONFIG)
-    files = [file.name for file in JS_HELPERS.iterdir()]
-    assert output_of("node", NODE_MODULES / "eslint/bin/eslint.js", *files, cwd=tmp_path) == ""
+    program, *arguments = command.split()
+    result = run(shutil.which(program, path=NODE_MODULES / ".bin"), *arguments, *files, cwd=tmp_path)
+    assert (result.returncode, result.stderr) == (0, ""), result.stdout + result.stderr
 
 
-def test_default_ruff_finds_nothing():
-    ruff = [sys.executable, "-m", "ruff"]
-    assert "passed" in output_of(*ruff, "check", "--isolated", "--no-cache", PYTHON_HELPER)
-    assert "already" in output_of(*ruff, "format", "--check", "--isolated", "--no-cache", PYTHON_HELPER)
+@pytest.mark.parametrize(
+    "command",
+    ["ruff check --isolated", "ruff format --check --isolated", "flake8 --isolated", "mypy --strict"],
+)
+def test_python_tools_find_nothing(command, tmp_path):
+    shutil.copy(PYTHON_HELPER, tmp_path)
+    (tmp_path / "private.py").write_text(PYTHON_COPY)
+    result = run(sys.executable, "-m", *command.split(), PYTHON_HELPER.name, "private.py", cwd=tmp_path)
+    assert result.returncode == 0, result.stdout + result.stderr
 
 
 def test_python_overloads_hold_under_strict_mypy(tmp_path):

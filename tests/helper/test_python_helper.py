@@ -1,56 +1,50 @@
 import sys
 
 import pytest
-from helper.support import PYTHON_HELPER, PYTHONS, mutant, run_check
+from helper.support import PYTHON_HELPER, PYTHONS, mutant, python_copy, run_check
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the helper does nothing there")
 
 GRIDS = ["inputs", "sizes", "options", "endings"]
-FILE_CHECKS = [
-    "transport",
-    "modes",
-    "read_only",
-    "removed_before_write",
-    "throws_leave_nothing",
-    "few_descriptors",
-    "signals",
-    "unread_bytes",
+WRAPPER_CHECKS = [
+    *GRIDS,
+    *("transport", "mode", "removed_before_write", "throws_leave_nothing", "few_descriptors", "signals"),
+    *("fallback", "default_sigpipe", "doubles", "patched_popen", "tracers"),
+    pytest.param("read_only", marks=pytest.mark.skipif(sys.platform != "linux", reason="/dev/fd reopens")),
 ]
-CHECKS = [
-    *FILE_CHECKS,
-    *(f"{name}:no-memfd" for name in FILE_CHECKS),
-    "fallback",
-    "default_sigpipe",
-    "assert_input_consumed",
-    "doubles",
-]
-REMOVAL = "        os.unlink(path)\n        os.rmdir(folder)\n"
-LATE_REMOVAL = "        cleanup.callback(os.rmdir, folder)\n        cleanup.callback(os.unlink, path)\n"
+FILE_CHECKS = ["unread_bytes", "assert_input_consumed", "input_file", "ready_made"]
+FORMS = {"file": lambda folder: PYTHON_HELPER, "copy": python_copy}
 MUTATIONS = [
-    ("transport", "if data is None:", "if not data:"),
-    ("modes:no-memfd", "mode=0o600", "mode=0o644"),
-    ("modes:no-memfd", "    path = os.path.join(", "    os.chmod(folder, 0o755)\n    path = os.path.join("),
-    (
-        "read_only:no-memfd",
-        "on_failure.enter_context(io.FileIO(path",
-        "on_failure.enter_context(io.FileIO(path, 'r+'",
-    ),
-    ("removed_before_write:no-memfd", REMOVAL, LATE_REMOVAL),
-    ("signals:no-memfd", REMOVAL, LATE_REMOVAL),
-    ("throws_leave_nothing:no-memfd", "cleanup.enter_context(reader)", "reader"),
-    ("few_descriptors:no-memfd", "on_failure.callback(os.rmdir, folder)", ""),
-    ("fallback", "if file is None:", "if file is None and options.update(input=b'') is None:"),
-    ("unread_bytes", "data.nbytes - file.tell()", "0"),
+    ("transport", 'get("input") is not None', 'get("input")'),
+    ("read_only", '{writer.name:d}")  #', '{writer.name:d}", "r+")  #'),
+    ("throws_leave_nothing", "with file or nullcontext():", "with nullcontext():"),
+    ("fallback", 'writer.write(kw["input"])', 'writer.write(kw.pop("input"))'),
+    ("unread_bytes", "size - file.tell()", "0"),
     ("assert_input_consumed", "result.returncode <= 0", "result.returncode == 0"),
-    ("inputs", 'options.get("errors") or "strict"', '"ignore"'),
+    ("inputs", '"errors": get("errors")', '"errors": get("errors") and "ignore"'),
+    ("inputs", ' and not "".encode(get("encoding") or "ascii")', ""),
+    ("doubles", "own = run, sp.run,", "own = run, run,"),
+    ("patched_popen", ", sp.Popen.communicate", ", run"),
+    ("tracers", 'vars(sp.Popen)["__init__"]', "sp.Popen.__init__"),
 ]
+each_python = pytest.mark.parametrize("python", PYTHONS, ids=["current", *PYTHONS[1:]])
 
 
 def run_named(python, helper, name, tmp_path):
     return run_check(python, "differential.py" if name in GRIDS else "guarantees.py", helper, name, tmp_path)
 
 
-@pytest.mark.parametrize("python", PYTHONS, ids=["current", *PYTHONS[1:]])
-@pytest.mark.parametrize("name", [*GRIDS, *CHECKS])
-def test_helper_keeps_its_promise(python, name, tmp_path):
+@each_python
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("name", WRAPPER_CHECKS)
+def test_wrapper_keeps_its_promise(python, form, name, tmp_path):
+    result = run_named(python, FORMS[form](tmp_path), name, tmp_path)
+    assert result.stdout == "ok\n", result.stderr
+
+
+@each_python
+@pytest.mark.parametrize("name", FILE_CHECKS)
+def test_helper_file_keeps_its_api(python, name, tmp_path):
     result = run_named(python, PYTHON_HELPER, name, tmp_path)
     assert result.stdout == "ok\n", result.stderr
 

@@ -1,17 +1,15 @@
-"""Usage: guarantees.py HELPER CHECK[:no-memfd], with TMPDIR naming an empty folder."""
+"""Usage: guarantees.py HELPER CHECK, with TMPDIR naming an empty folder."""
 
-import asyncio
 import errno
-import io
 import os
 import resource
 import runpy
 import signal
-import stat
 import subprocess
 import sys
 import tempfile
 from contextlib import contextmanager, suppress
+from functools import partial, wraps
 from types import SimpleNamespace
 from unittest import TestCase, mock
 
@@ -20,11 +18,12 @@ raises = TestCase().assertRaises
 TMP = tempfile.gettempdir()
 MIB = 1 << 20
 TRANSPORT = "if test -f /dev/stdin; then echo file; else echo stream; fi; cat"
-REFUSED = OSError(errno.EPERM, "refused")
+wrapped_run = helper.with_input_file(subprocess.run)
 
 
 def shell(script, data=b"data", **options):
-    return helper.run_with_input_file(script, shell=True, input=data, capture_output=True, **options)
+    run = helper.with_input_file(subprocess.run)
+    return run(script, shell=True, input=data, capture_output=True, **options)
 
 
 def open_descriptors():
@@ -39,14 +38,17 @@ def leaving_nothing():
     assert os.listdir(TMP) == []
 
 
-def after_each_write(action):
-    class Watched(io.FileIO):
-        def write(self, data):
-            count = super().write(data[:3])  # Short, as a real write may be.
-            action(self)
-            return count
+def during_write(action):
+    """Calls `action` with the writer, once the input is in it."""
+    create = tempfile.TemporaryFile
 
-    return mock.patch("io.FileIO", Watched)
+    @contextmanager
+    def watched(*args, **options):
+        with create(*args, **options) as writer:
+            yield writer
+            action(writer)
+
+    return mock.patch("tempfile.TemporaryFile", watched)
 
 
 def ending_of(action):
@@ -57,7 +59,8 @@ def ending_of(action):
             action()
         finally:
             os._exit(sys.exc_info()[0] is not None)
-    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    status = os.waitpid(pid, 0)[1]
+    return -os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
 
 
 def transport():
@@ -65,19 +68,16 @@ def transport():
     assert shell(TRANSPORT, b"").stdout == b"file\n"
     assert shell(TRANSPORT, "text", text=True).stdout == "file\ntext"
     check_output = helper.with_input_file(subprocess.check_output)
-    assert asyncio.run(asyncio.to_thread(check_output, TRANSPORT, shell=True, input=b"x")) == b"file\nx"
-    held = helper.with_input_file(helper.partial(subprocess.check_output, input="x", text=True))
+    assert check_output(TRANSPORT, shell=True, input=b"x", stdin=None) == b"file\nx"
+    held = helper.with_input_file(partial(subprocess.check_output, input="x", text=True))
     assert held(TRANSPORT, shell=True) == "file\nx"
 
 
-def modes():
+def mode():
     os.umask(0)
-    folders = []
-    rmdir = os.rmdir
-    watched = mock.patch("os.rmdir", lambda path: (folders.append(os.stat(path).st_mode), rmdir(path)))
-    with watched, helper.input_file(b"data") as file:
-        assert stat.S_IMODE(os.fstat(file.fileno()).st_mode) == 0o600
-    assert folders == ([] if hasattr(os, "memfd_create") else [stat.S_IFDIR | 0o700])
+    assert (
+        shell(f'"{sys.executable}" -c "import os; print(oct(os.fstat(0).st_mode))"').stdout == b"0o100600\n"
+    )
 
 
 def read_only():
@@ -86,9 +86,9 @@ def read_only():
 
 def removed_before_write():
     seen = []
-    with after_each_write(lambda file: seen.append((os.fstat(file.fileno()).st_nlink, os.listdir(TMP)))):
+    with during_write(lambda file: seen.append((os.fstat(file.fileno()).st_nlink, os.listdir(TMP)))):
         assert shell("cat").stdout == b"data"
-    assert seen == [(0, [])] * 2
+    assert seen == [(0, [])]
 
 
 def throws_leave_nothing():
@@ -105,9 +105,6 @@ def throws_leave_nothing():
             except expected as error:
                 kept = error  # Its frames keep any file from being closed by the collector.
         assert isinstance(kept, expected)
-    interrupt = mock.Mock(side_effect=KeyboardInterrupt)
-    with leaving_nothing(), raises(KeyboardInterrupt), after_each_write(interrupt):
-        shell("cat")
 
 
 def fallback():
@@ -120,20 +117,11 @@ def fallback():
         falls_back()
 
     assert ending_of(with_full_disk) == 0
-    with mock.patch("os.memfd_create", side_effect=REFUSED, create=True):
-        assert shell(TRANSPORT).stdout == b"file\ndata"
-        with mock.patch("tempfile.tempdir", "/no/such/folder"):
-            falls_back()
-        before = open_descriptors()
-        for name in ("unlink", "rmdir"):
-
-            def only_while_closed(path, remove=getattr(os, name)):  # noqa: B008
-                if open_descriptors() != before:
-                    raise REFUSED
-                remove(path)
-
-            with mock.patch(f"os.{name}", only_while_closed):
-                falls_back()
+    with mock.patch("tempfile.tempdir", "/no/such/folder"):
+        falls_back()
+    # On Windows a temporary file's name is a path.
+    with mock.patch("tempfile.TemporaryFile", tempfile.NamedTemporaryFile):
+        falls_back()
 
 
 def few_descriptors():
@@ -156,7 +144,7 @@ def few_descriptors():
     resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
     for free in (1, 2, 3, 4):
         with leaving_nothing():
-            wrapped = works(helper.run_with_input_file, free)
+            wrapped = works(wrapped_run, free)
         assert wrapped >= (ending_of(lambda free=free: works(subprocess.run, free) or sys.exit(1)) == 0)
     assert wrapped
 
@@ -165,14 +153,14 @@ def signals():
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGKILL):
 
-        def during_write(number=number):
-            with after_each_write(lambda file: os.kill(os.getpid(), number)):
+        def killed_in_write(number=number):
+            with during_write(lambda file: os.kill(os.getpid(), number)):
                 shell("cat")
 
         def during_run(number=number):
             shell(f"kill -{int(number)} $PPID")
 
-        for action in (during_write, during_run):
+        for action in (killed_in_write, during_run):
             with leaving_nothing():
                 assert ending_of(action) == -number
 
@@ -183,7 +171,7 @@ def default_sigpipe():
         run(["true"], input=bytes(8 * MIB))
 
     assert ending_of(lambda: feeding_nobody(subprocess.run)) == -signal.SIGPIPE
-    assert ending_of(lambda: feeding_nobody(helper.run_with_input_file)) == 0
+    assert ending_of(lambda: feeding_nobody(wrapped_run)) == 0
 
 
 def unread_bytes():
@@ -202,28 +190,65 @@ def assert_input_consumed():
             helper.assert_input_consumed(shell(script))
 
 
+def input_file():
+    with leaving_nothing(), helper.input_file(memoryview(b"data")) as file:
+        assert (file.read(), file.writable(), os.fstat(file.fileno()).st_nlink) == (b"data", False, 0)
+    with mock.patch("tempfile.tempdir", "/no/such/folder"), helper.input_file(b"data") as file:
+        assert file is None
+
+
+def ready_made():
+    assert helper.run_with_input_file(TRANSPORT, shell=True, input=b"x", stdout=-1).stdout == b"file\nx"
+    with mock.patch("subprocess.run") as double:
+        assert helper.run_with_input_file(["a"], input=b"x") is double.return_value
+
+
 def doubles():
-    class Frozen(subprocess.CompletedProcess):
-        def __setattr__(self, name, value):
-            raise AttributeError(name)
+    def send(name="run"):
+        return helper.with_input_file(getattr(subprocess, name))(["true"], input=b"x", timeout=9)
 
-    def reading(args, stdin):
-        with stdin:
-            return subprocess.CompletedProcess(args, 0, stdin.read())
-
-    with mock.patch("subprocess.run", reading):
-        assert helper.run_with_input_file(["a"], input=b"x").stdout == b"x"
-    for result in (Frozen.__new__(Frozen), SimpleNamespace(), b"x", None):
-        assert helper.with_input_file(mock.Mock(return_value=result))(["a"], input=b"x") is result
-        assert not hasattr(result, "stdin_unread_bytes")
-    for options in ({}, {"input": None}, {"input": "text"}, {"input": b"x", "stdin": 0}):
-        double = mock.Mock()
-        helper.with_input_file(double)(["a"], **options)
-        double.assert_called_once_with(["a"], **options)
+    for how in ({}, {"autospec": True}, {"spec": True}, {"wraps": subprocess.run}):
+        with mock.patch("subprocess.run", **how) as double:
+            send()
+        assert double.mock_calls == [mock.call(["true"], input=b"x", timeout=9)], how
+    with mock.patch("subprocess.run") as double:
+        send("check_output")
+        helper.with_input_file(partial(double, input=b"y"))(["a"])
+    assert double.call_args_list == [
+        mock.call(["true"], stdout=subprocess.PIPE, timeout=9, check=True, input=b"x"),
+        mock.call(["a"], input=b"y"),
+    ]
 
 
-check, _, variant = sys.argv[2].partition(":")
-if variant == "no-memfd":
-    vars(os).pop("memfd_create", None)
-globals()[check]()
+def patched_popen():
+    with mock.patch("subprocess.Popen") as popen:
+        child = popen.return_value.__enter__.return_value
+        child.communicate.return_value = None, None
+        wrapped_run(["a"], input=b"x")
+    popen.assert_called_once_with(["a"], stdin=subprocess.PIPE)
+    child.communicate.assert_called_once_with(b"x", timeout=None)
+    with mock.patch.object(subprocess.Popen, "communicate", return_value=(None, None)) as communicate:
+        wrapped_run(["true"], input=b"x")
+    communicate.assert_called_once_with(b"x", timeout=None)
+
+
+def tracers():
+    def traced(function):
+        return wraps(function)(lambda *args, **options: function(*args, **options))
+
+    class Traced(subprocess.Popen):
+        pass
+
+    for target, tracer in [
+        ("subprocess.run", traced(subprocess.run)),
+        ("subprocess.Popen", Traced),
+        ("subprocess.Popen.__init__", traced(subprocess.Popen.__init__)),
+    ]:
+        with mock.patch(target, tracer):
+            assert shell(TRANSPORT).stdout == b"stream\ndata", target
+    with raises(TypeError):
+        helper.with_input_file(subprocess.call)(["true"], input=b"x")
+
+
+globals()[sys.argv[2]]()
 print("ok")

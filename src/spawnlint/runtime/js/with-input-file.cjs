@@ -7,8 +7,6 @@
 //
 //   withInputFile(spawnSync)("jq", ["."], { input });
 
-"use strict";
-
 const childProcess = require("node:child_process");
 
 /** @typedef {import("node:child_process").SpawnSyncReturns<unknown>} Result */

@@ -8,8 +8,6 @@
 //   withInputFile(spawnSync)("jq", ["."], { input });
 
 /* eslint-disable @typescript-eslint/no-require-imports */
-"use strict";
-
 const childProcess: typeof import("node:child_process") = require("node:child_process");
 
 type Result = import("node:child_process").SpawnSyncReturns<unknown>;
