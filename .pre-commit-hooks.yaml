@@ -4,6 +4,7 @@
   entry: spawnlint --force-exclude
   args: ["--"] # a file's name may start with a dash
   language: python
+  language_version: python3 # the Python that runs pre-commit; the project's default may be too old
   # pre-commit has no file type for .mts and .cts. A name without an extension may be a script.
   types: [text]
   files: &sources '\.(py[iw]?|ipynb|[cm]?[jt]s|[jt]sx|vue|svelte|astro)$|(^|/)[^./]+$'
@@ -15,6 +16,7 @@
   entry: spawnlint --force-exclude --fix
   args: ["--"]
   language: python
+  language_version: python3
   types: [text]
   files: *sources
-  require_serial: true # the fixed files share one helper file
+  require_serial: true
