@@ -39,15 +39,16 @@ class Config:
         self.settings, self.excludes, self.per_file_ignores = settings, excludes, per_file_ignores
         self.tests = tests  # None: the usual names
         self.baseline = baseline
+        self._variants: dict[bool, tuple[Settings, Settings]] = {}  # for other files, and for tests
         self.wrapper_origins = wrapper_origins or {}  # the config file that names each
 
     def settings_in(self, folder: str, *, skips_generated: bool = False) -> Callable[[str, str], Settings]:
         """A function from the path and name of a file directly in a folder to its settings."""
         tests = self.tests
         is_in_tests = tests.nearest_verdict(folder) if tests else is_test_folder(folder)
-        variants = [
-            self.settings._replace(is_test=each, skips_generated=skips_generated) for each in (False, True)
-        ]
+        if not (variants := self._variants.get(skips_generated)):
+            plain = self.settings._replace(skips_generated=skips_generated)
+            variants = self._variants[skips_generated] = plain, plain._replace(is_test=True)
 
         def settings_for(path: str, name: str) -> Settings:
             verdict = tests.verdict(path, name, True) if tests else is_in_tests or is_test_name(name)

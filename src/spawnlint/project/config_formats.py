@@ -22,7 +22,7 @@ def read_table(path: str) -> dict[str, Any] | None:
         text = raw.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise SpawnlintError(f"the file must be saved as UTF-8 ({error})") from None
-    if path.endswith(".json"):
+    if path.lower().endswith(".json"):
         key, document = "spawnlint", _from_json(text)
         holder: object = document
     else:

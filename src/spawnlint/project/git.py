@@ -3,14 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection
-
-from stringzilla import find
 
 from spawnlint.model import SpawnlintError
-from spawnlint.project.disk import names_in, read_or_none
-
-_MOST_SEARCHES = 200
 
 
 def repository_of(folder: str) -> str | None:
@@ -48,36 +42,12 @@ def private_file(name: str) -> str | None:
         return None
 
 
-def tracked_yet_ignored(repository: str, folder: str, ignored: Collection[str]) -> list[str]:
-    """Files in a folder that match `.gitignore` but were added anyway. To git they are not ignored.
-
-    `ignored` has the files and folders that a walk left out.
-    """
-    if not _may_track(repository, ignored):
-        return []
+def tracked_yet_ignored(repository: str) -> list[str]:
+    """Files that match `.gitignore` but were added anyway."""
     try:
-        return _paths(folder, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
+        return _paths(repository, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
     except SpawnlintError:
         return []  # without git, `.gitignore` is all that there is to go by
-
-
-def _may_track(repository: str, paths: Collection[str]) -> bool:
-    """Running git costs a third of a short run, and the usual index spells out each path."""
-    home = os.path.join(repository, ".git")
-    index = read_or_none(os.path.join(home, "index")) if len(paths) <= _MOST_SEARCHES else None
-    is_split = any(name.startswith("sharedindex.") for name in names_in(home))
-    if not index or not index.startswith(b"DIRC\0\0\0\2") or is_split:
-        return True
-    for path in paths:
-        name = os.fsencode(path[len(os.path.join(repository, "")) :].replace(os.sep, "/"))
-        if not name.isascii():  # macOS may spell it differently
-            return True
-        at, name = 0, name + (b"/" if os.path.isdir(path) else b"\0")
-        while (at := find(index, name, at + 1)) >= 0:
-            # The twelve bits before an entry's path hold its length.
-            if int.from_bytes(index[at - 2 : at]) & 0xFFF == index.find(0, at) - at:
-                return True
-    return False
 
 
 class Changes:

@@ -17,8 +17,6 @@ _AS_STAR = str.maketrans(dict.fromkeys("?[]\\", "*"))
 class _Pattern:
     """Compiling an expression takes as long as walking fifty files, so the plain ends are tried first."""
 
-    __slots__ = ("_expression", "_is_settled_by_ends", "end", "is_anchored", "is_for_files", "start", "text")
-
     def __init__(self, written: str) -> None:
         self.is_for_files, text = not written.endswith("/"), written.rstrip("/")
         if text.startswith("**/") and "/" not in text[3:]:
@@ -29,6 +27,8 @@ class _Pattern:
         is_whole_folder = self.text == f"{self.start}**" and self.start.endswith("/")
         has_one_star = self.text == f"{self.start}*{self.end}" and not self.is_anchored
         self._is_settled_by_ends = is_whole_folder or has_one_star
+        # Its longest plain stretch, which every path that matches must hold.
+        self.word = max(self.text.partition("[")[0].translate(_AS_STAR).replace("/", "*").split("*"), key=len)
         self._expression = ""
 
     def matches(self, text: str) -> bool:
@@ -77,12 +77,15 @@ class Globs:
             candidates = self._last_first
         elif not (candidates := self._loose):
             return None
-        relative = path[len(self._prefix) :].replace(os.sep, "/") if path.startswith(self._prefix) else None
         for pattern, verdict in candidates:
-            text = relative if pattern.is_anchored else name
-            if text and (pattern.is_for_files or not is_file) and pattern.matches(text):
-                return verdict
+            if pattern.word in path and (pattern.is_for_files or not is_file):
+                text = self._relative(path) if pattern.is_anchored else name
+                if text and pattern.matches(text):
+                    return verdict
         return None
+
+    def _relative(self, path: str) -> str | None:
+        return path[len(self._prefix) :].replace(os.sep, "/") if path.startswith(self._prefix) else None
 
     def covers(self, path: str) -> bool:
         """Whether a file matches, or a folder between it and ours does."""

@@ -12,7 +12,7 @@ from spawnlint.rules.selection import choose
 from spawnlint.settings import Settings
 
 NEVER_WALKED = frozenset({".git", ".hg", ".svn", "node_modules", "__pycache__", ".ipynb_checkpoints"})
-_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
 
 class Project:
@@ -74,7 +74,7 @@ class Project:
         configs = [self.config_in(folder)]
         while folder.startswith(os.path.join(top, "")) and folder != top:
             if os.path.basename(folder) in NEVER_WALKED or any(
-                os.path.exists(os.path.join(folder, mark)) for mark in _ENVIRONMENT_MARKS
+                os.path.exists(os.path.join(folder, mark)) for mark in ENVIRONMENT_MARKS
             ):
                 return True
             folder = os.path.dirname(folder)
@@ -86,8 +86,3 @@ class Project:
         excludes = [*config.excludes, *self._excludes]
         self.wrapper_origins |= config.wrapper_origins
         return Config(settings, excludes, config.per_file_ignores, config.tests, config.baseline)
-
-
-def is_environment(names: Container[str]) -> bool:
-    """Whether a folder with these entries is a virtual environment."""
-    return _ENVIRONMENT_MARKS[0] in names or _ENVIRONMENT_MARKS[1] in names

@@ -24,7 +24,8 @@ def is_test_folder(folder: str) -> bool:
 
 
 def _has_test_step(path: str) -> bool:
-    return any(step in _FOLDERS or step.endswith(_FOLDER_ENDINGS) for step in path.lower().split(os.sep))
+    path = path.lower() + os.sep
+    return not _FOLDERS.isdisjoint(path.split(os.sep)) or any(end + os.sep in path for end in _FOLDER_ENDINGS)
 
 
 def _project_of(folder: str) -> str:

@@ -6,21 +6,20 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from spawnlint.project.config import CONFIG_NAMES
 from spawnlint.project.generated import Marks, marks_in
-from spawnlint.project.git import repository_of, tracked_yet_ignored
+from spawnlint.project.git import repository_of
 from spawnlint.project.globs import Globs, from_gitignore
-from spawnlint.project.project import NEVER_WALKED, Project, is_environment
+from spawnlint.project.project import ENVIRONMENT_MARKS, NEVER_WALKED, Project
+from spawnlint.project.tracked import Tracked
 from spawnlint.source.kinds import KINDS
 
 if TYPE_CHECKING:
     from spawnlint.settings import Settings
 
 Job = tuple[str, "Settings"]
-
-
-def may_be_source(name: str) -> bool:
-    """A file without an extension may be a script."""
-    return name[name.rfind(".") :].lower() in KINDS or "." not in name
+_Ignores = Sequence[Globs] | None  # nearest first; None in a folder that is ignored whole
+_BOUNDARY_NAMES = frozenset({".git", *CONFIG_NAMES, *ENVIRONMENT_MARKS})
 
 
 def walk(
@@ -35,38 +34,41 @@ def walk(
     """
     repository = repository_of(top)
     marks = marks_in(os.path.dirname(top), {}) if on_generated and top != repository else Marks()
-    pending = [(top, project.config_in(top), _ignores_above(top, repository), marks)]
-    ignored: set[str] = set()
+    pending = [(top, project.config_in(top), _ignores_above(top, repository), Tracked(repository), marks)]
     while pending:
-        folder, config, ignores, marks = pending.pop()
+        folder, config, ignores, tracked, marks = pending.pop()
         try:
             with os.scandir(folder) as listing:
                 entries = {entry.name: entry for entry in listing}
         except OSError as error:
             on_error(folder, error)
             continue
-        if folder is not top:
-            if is_environment(entries):
+        if folder is not top and not _BOUNDARY_NAMES.isdisjoint(entries):
+            if any(mark in entries for mark in ENVIRONMENT_MARKS):
                 continue
             config = project.own_config(folder, entries) or config
-        if ".git" in entries:
-            ignores = _present(from_gitignore(folder, os.path.join(folder, ".git", "info", "exclude")))
-        if ".gitignore" in entries:
+            if ".git" in entries:
+                ignores, tracked = _ignores_above(folder, folder), Tracked(folder)
+        if ".gitignore" in entries and ignores is not None:
             ignores = _present(from_gitignore(folder, entries[".gitignore"].path), *ignores)
         if on_generated:
             marks = marks.entering(folder, entries)
         excludes, settings_for = config.excludes, None
         for name, entry in entries.items():
-            is_folder = entry.is_dir(follow_symlinks=False)
-            if name in NEVER_WALKED if is_folder else not (may_be_source(name) and _is_file(entry)):
+            if is_folder := entry.is_dir(follow_symlinks=False):
+                if name in NEVER_WALKED:
+                    continue
+            # A file without an extension may be a script.
+            elif ("." in name and name[name.rfind(".") :].lower() not in KINDS) or not _is_file(entry):
                 continue
             path = entry.path
             if excludes and any(globs.verdict(path, name, not is_folder) for globs in excludes):
                 continue
-            if ignores and _is_ignored(ignores, path, name, not is_folder):
-                ignored.add(path)
-            elif is_folder:
-                pending.append((path, config, ignores, marks))
+            is_ignored = ignores is None or _is_ignored(ignores, path, name, not is_folder)
+            if is_ignored and not tracked.has(path, is_folder):
+                continue
+            if is_folder:
+                pending.append((path, config, None if is_ignored else ignores, tracked, marks))
             elif on_generated and (verdict := marks.verdict(path, name)) is not None:
                 if verdict:
                     on_generated(path)
@@ -75,16 +77,6 @@ def walk(
             else:
                 settings_for = settings_for or config.settings_in(folder, skips_generated=bool(on_generated))
                 yield path, settings_for(path, name)
-    if repository and ignored:
-        paths = (
-            path
-            for path in tracked_yet_ignored(repository, top, ignored)
-            if _is_below_any(path, ignored, top)
-        )
-        paths = (path for path in paths if may_be_source(os.path.basename(path)) and os.path.isfile(path))
-        yield from jobs_for(
-            (path for path in paths if not project.is_excluded(path, top)), project, on_generated
-        )
 
 
 def jobs_for(
@@ -112,8 +104,7 @@ def _present(*ignores: Globs | None) -> Sequence[Globs]:
     return [globs for globs in ignores if globs]
 
 
-def _ignores_above(top: str, repository: str | None) -> Sequence[Globs]:
-    """Nearest first."""
+def _ignores_above(top: str, repository: str | None) -> _Ignores:
     ignores, folder = [], top
     while repository and folder != repository:
         folder = os.path.dirname(folder)
@@ -127,9 +118,3 @@ def _is_ignored(ignores: Sequence[Globs], path: str, name: str, is_file: bool) -
         if (verdict := globs.verdict(path, name, is_file)) is not None:
             return verdict
     return False
-
-
-def _is_below_any(path: str, entries: set[str], top: str) -> bool:
-    while len(path) > len(top) and path not in entries:
-        path = os.path.dirname(path)
-    return path in entries

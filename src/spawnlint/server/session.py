@@ -45,7 +45,7 @@ class Session(LanguageServer):
         buffer = self._buffer(uri)
         policy = self._policies[uri] = policy_for(buffer, Project())
         # A syntax tree is a cycle whose size Python cannot see, so it would be in no hurry to free it.
-        gc.collect()
+        asyncio.get_running_loop().call_soon(gc.collect)
         try:
             checked = check_buffer(buffer, policy, with_fixes=with_fixes)
         except Exception as error:
