@@ -1,4 +1,3 @@
-import time
 from pathlib import Path
 
 import pytest
@@ -9,14 +8,12 @@ from integrations.support import (
     NODE_PROGRAM,
     PYTHON_CALL,
     PYTHON_PROGRAM,
-    run_module,
     write,
 )
 from pygls.uris import to_fs_path
 
 from spawnlint.rules import RULES
 from spawnlint.rules.manual import page
-from spawnlint.testing import run_script
 
 FIX_ALL = "source.fixAll.spawnlint"
 
@@ -51,11 +48,8 @@ def titled(words, actions):
 def apply_and_save(action, editor, name, text):
     texts = {editor.uri(name): text}
     for change in action["edit"]["documentChanges"]:
-        if change.get("kind") == "create":
-            texts[change["uri"]] = ""
-        else:
-            uri = change["textDocument"]["uri"]
-            texts[uri] = edited(texts[uri], change["edits"])
+        uri = change["textDocument"]["uri"]
+        texts[uri] = edited(texts[uri], change["edits"])
     write(editor.root, {to_fs_path(uri): text for uri, text in texts.items()})
     return texts[editor.uri(name)]
 
@@ -135,78 +129,6 @@ def test_typing_a_program_letter_by_letter_raises_no_error(editor, name, text):
         editor.actions(name, text.count("\n", 0, length))
     assert len(diagnostics) == 1
     assert editor.unread == []
-
-
-@pytest.mark.parametrize(("name", "text", "line"), [("a.py", PYTHON_PROGRAM, 3), ("a.mjs", NODE_PROGRAM, 2)])
-def test_the_quick_fix_creates_the_helper_and_the_program_runs(editor, name, text, line):
-    text = text.replace("\n", "\r\n").replace("const result =", "const result = /* 😀 */")
-    editor.diagnose(name, text)
-    fix = titled("creates", editor.actions(name, line, ["quickfix"]))
-    assert fix["isPreferred"]
-    assert list(editor.root.iterdir()) == []
-    assert editor.diagnose(name, apply_and_save(fix, editor, name, text)) == []
-    assert run_script(editor.root / name).stdout.strip() == "hello"
-
-
-def test_a_second_fix_reuses_the_helper(editor):
-    text = f"{PYTHON_PROGRAM}{PYTHON_CALL}\n"
-    for _ in range(2):
-        line = editor.diagnose("a.py", text)[0]["range"]["start"]["line"]
-        fix = editor.actions("a.py", line)[0]
-        text = apply_and_save(fix, editor, "a.py", text)
-    assert len(fix["edit"]["documentChanges"]) == 1
-    assert text.count("import with_input_file") == 1
-    assert run_script(editor.root / "a.py").stdout.split() == ["hello", "hello"]
-
-
-def test_an_unsaved_helper_is_not_created_twice_and_is_filled_by_the_next_save(editor):
-    editor.diagnose("a.py", PYTHON_PROGRAM)
-    helper = Path(to_fs_path(editor.actions("a.py", 3)[0]["edit"]["documentChanges"][0]["uri"]))
-    helper.touch()
-    assert not any("creates" in action["title"] for action in editor.actions("a.py", 3))
-    assert f"save {helper}" in editor.receive("window/showMessage")["message"]
-    editor.notify("textDocument/didSave", {"textDocument": {"uri": editor.uri("a.py")}})
-    give_up = time.monotonic() + 60
-    while not helper.read_bytes() and time.monotonic() < give_up:
-        time.sleep(0.05)
-    assert b"def with_input_file" in helper.read_bytes()
-
-
-def test_fix_all_matches_the_command_and_leaves_unsafe_fixes_out(editor):
-    text = (
-        f'{NODE_IMPORT}{NODE_CALL};\n{NODE_CALL};\nspawnSync("sudo", ["-S", "id"], {{ input: password }});\n'
-    )
-    editor.diagnose("a.mjs", text)
-    unsafe = titled("unsafe: ", editor.actions("a.mjs", 3))
-    assert not unsafe["isPreferred"]
-    [fix_all] = editor.actions("a.mjs", 0, ["source.fixAll"])
-    assert fix_all["kind"] == FIX_ALL
-    fixed = apply_and_save(fix_all, editor, "a.mjs", text)
-    assert fixed.count("withInputFile(spawnSync)") == 2
-    assert codes(editor.diagnose("a.mjs", fixed)) == ["SPW101"]
-    assert editor.actions("a.mjs", 0, [FIX_ALL]) == []
-
-    write(editor.root, {"a.mjs": text})
-    run_module("spawnlint", "--fix", cwd=editor.root)
-    assert (editor.root / "a.mjs").read_bytes().decode() == fixed
-
-
-def test_an_editor_that_cannot_create_files_has_the_server_do_it(tmp_path):
-    with Editor(tmp_path) as editor:
-        editor.diagnose("a.mjs", NODE_PROGRAM)
-        fix = editor.actions("a.mjs", 2)[0]
-        write(tmp_path, {"a.mjs": edited(NODE_PROGRAM, fix["edit"]["changes"][editor.uri("a.mjs")])})
-        editor.run(fix["command"])
-        assert run_script(tmp_path / "a.mjs").stdout.strip() == "hello"
-
-        helper = Path(fix["command"]["arguments"][0])
-        helper.write_text("mine")
-        with pytest.raises(RuntimeError, match="exists"):
-            editor.run(fix["command"])
-        assert helper.read_text() == "mine"
-        with pytest.raises(RuntimeError, match="no fix"):
-            editor.run({**fix["command"], "arguments": [str(tmp_path / "other.mjs")]})
-        assert not (tmp_path / "other.mjs").exists()
 
 
 def test_actions_are_for_the_latest_version_whatever_the_editor_remembers(editor):

@@ -10,7 +10,6 @@ from spawnlint.check.files import LARGEST_FILE, Skipped, check_bytes
 from spawnlint.check.scan import scan
 from spawnlint.cli.console import Progress, complain, deliver, fails, has_colour, write
 from spawnlint.cli.targets import Targets
-from spawnlint.fix.snapshot import Snapshot
 from spawnlint.model import Finding, SpawnlintError
 from spawnlint.project.generated import is_generated
 from spawnlint.project.known import load_baseline, not_yet_known
@@ -80,7 +79,7 @@ def _in_order(findings: list[Finding]) -> list[Finding]:
 def _in_files(arguments: Namespace, project: Project, report: Report) -> tuple[list[Finding], bool]:
     """The findings, and whether a named path could not be read. The files are counted in `report`."""
     targets = Targets(arguments, project)
-    with Progress() as progress, Snapshot():
+    with Progress() as progress:
         outcomes = scan(targets, progress.advance)
     if project.wrapper_origins and arguments.changed_since is None:
         from spawnlint.project.unused_wrappers import unused_wrappers

@@ -104,14 +104,10 @@ def _location(path: str, where: Location) -> Json:
 
 
 def _fix(path: str, fix: Fix) -> Json:
-    def change(path: str, replacements: list[tuple[Json, str]]) -> Json:
-        listed = [
-            {"deletedRegion": region, "insertedContent": {"text": text}} for region, text in replacements
-        ]
-        return {"artifactLocation": _artifact(path), "replacements": listed}
-
-    changes = [change(path, [(_region(edit.location), edit.text) for edit in fix.edits])]
-    if fix.new_file:
-        changes.append(change(fix.new_file.path, [({"charOffset": 0, "charLength": 0}, fix.new_file.text)]))
+    replacements = [
+        {"deletedRegion": _region(edit.location), "insertedContent": {"text": edit.text}}
+        for edit in fix.edits
+    ]
+    changes = [{"artifactLocation": _artifact(path), "replacements": replacements}]
     title = f"{fix.title} (unsafe: {fix.risk})" if fix.safety == "unsafe" else fix.title
     return {"description": _message(title), "artifactChanges": changes, "properties": {"safety": fix.safety}}

@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-import asyncio
 import shutil
 
 from lsprotocol import types as lsp
 
-from spawnlint.server.actions import CREATE_HELPER, EXPLAIN, FIX_ALL, actions_for
-from spawnlint.server.helper_offers import HelperOffers
+from spawnlint.server.actions import EXPLAIN, FIX_ALL, actions_for
 from spawnlint.server.plain_commands import APPLY_EDIT, PlainCommands
 from spawnlint.server.rule_pages import hover_for, rule_link
 from spawnlint.server.session import Session
-
-_SAVE_ALL_SECONDS = 0.5  # lets "save all" reach the helper first, so that the editor sees no conflict
 
 
 def create_server(pages_folder: str) -> Session:
     session = Session(pages_folder)
     plain_commands = PlainCommands()
-    helpers = HelperOffers(session.tell)
 
     def hover(params: lsp.HoverParams) -> lsp.Hover | None:
         checked, line = session.check(params.text_document.uri), params.position.line + 1
@@ -41,7 +36,6 @@ def create_server(pages_folder: str) -> Session:
     @session.feature(lsp.SHUTDOWN)
     def shutdown(_: None) -> None:
         session.is_shut_down = True
-        helpers.fill_unsaved()
         shutil.rmtree(pages_folder, ignore_errors=True)  # some editors kill the server once it has answered
 
     @session.feature(lsp.TEXT_DOCUMENT_DID_OPEN)
@@ -55,10 +49,6 @@ def create_server(pages_folder: str) -> Session:
         session.note_close(params.text_document.uri)
 
     @session.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
-    def saved(_: lsp.DidSaveTextDocumentParams) -> None:
-        asyncio.get_running_loop().call_later(_SAVE_ALL_SECONDS, helpers.fill_unsaved)
-        session.follow_configuration()
-
     @session.feature(lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     @session.feature(lsp.WORKSPACE_DID_CHANGE_CONFIGURATION)
     def configuration_may_have_changed(_: object) -> None:
@@ -69,11 +59,10 @@ def create_server(pages_folder: str) -> Session:
         return lsp.RelatedFullDocumentDiagnosticReport(session.diagnostics(params.text_document.uri))
 
     def code_actions(params: lsp.CodeActionParams) -> list[lsp.CodeAction] | list[lsp.Command]:
-        # Checked afresh: the request's diagnostics may be of an older text, and the helper may exist now.
+        # Checked afresh: the request's diagnostics may be of an older text.
         if not (checked := session.check(params.text_document.uri, with_fixes=True)):
             return []
-        findings = [helpers.vetted(finding) for finding in checked.findings]
-        actions = actions_for(params, checked._replace(findings=findings), client := session.client)
+        actions = actions_for(params, checked, client := session.client)
         return (
             actions if client.takes_action_literals else plain_commands.offer(actions, client.applies_edits)
         )
@@ -82,11 +71,6 @@ def create_server(pages_folder: str) -> Session:
     def apply_edit(number: int) -> None:
         if edit := plain_commands.edits.pop(number, None):
             session.workspace_apply_edit(lsp.ApplyWorkspaceEditParams(edit))
-
-    @session.command(CREATE_HELPER)
-    def create_helper(*paths: str) -> None:
-        for path in paths:
-            helpers.create(path)
 
     @session.command(EXPLAIN)
     def explain(code: str) -> None:
