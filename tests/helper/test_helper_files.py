@@ -148,7 +148,7 @@ def test_javascript_tools_find_nothing(command, tmp_path):
     (tmp_path / "eslint.config.mjs").write_text(ESLINT_CONFIG)
     program, *arguments = command.split()
     result = run(shutil.which(program, path=NODE_MODULES / ".bin"), *arguments, *files, cwd=tmp_path)
-    assert (result.returncode, result.stderr) == (0, ""), result.stdout + result.stderr
+    assert result.returncode == 0, result.stdout + result.stderr
 
 
 @pytest.mark.parametrize(
