@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 Span = tuple[int, int]  # start and end offsets into `Source.data`
 Severity = Literal["error", "warning"]
@@ -42,10 +42,10 @@ class Finding(NamedTuple):
     message: str
     help: str
     labels: tuple[Label, ...]  # the finding's own place first
-    fingerprint: str  # of the offending code without its layout, so it survives moves and reformatting
+    fingerprint: str  # of the offending code without its layout, its comments and our wrapper
     fix: Fix | None = None
     held_back: str | None = None  # why a rule that has a fix offers none here
-    checksum: int = 0  # of the text that `fix` was worked out for
+    older_fingerprints: tuple[str, ...] = ()  # what baselines from release 0.1.0 may hold instead
 
 
 class Edit(NamedTuple):
@@ -54,18 +54,24 @@ class Edit(NamedTuple):
     span: Span
     location: Location  # of `span`
     text: str
-
-
-class NewFile(NamedTuple):
-    path: str  # absolute
-    text: str
+    is_shared: bool = False  # several fixes may ask for it, as for an import, and it is made once
 
 
 class Fix(NamedTuple):
-    """Complete by itself. Fixes in one file may share an edit (the import), which is applied once."""
+    """Edits to one file, which may be one that the finding's file imports. `fix.draft` completes them."""
 
     safety: Safety
     title: str
     edits: tuple[Edit, ...]
-    new_file: NewFile | None = None  # the helper, where the project lacks it
+    path: str  # absolute
+    checksum: int  # of the text that the edits were worked out for
     risk: str | None = None  # why it is unsafe
+    drops: tuple[str, ...] = ()  # imported names, to remove if the edits leave them unused
+
+    @property
+    def new_file(self) -> Any:
+        return None
+
+
+# Placeholders in the text of an edit. A report needs neither, so they are filled in only to apply a fix.
+WRAPPER_NAME, HELPER_TEXT = "\0wrapper name\0", "\0helper text\0"

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import zlib
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from spawnlint.model import Edit, Finding, Fix
+from spawnlint.check.disk import DISK, Disk
+from spawnlint.check.fingerprint import fingerprints
+from spawnlint.model import WRAPPER_NAME, Edit, Finding, Fix
 from spawnlint.rules import RULES
 from spawnlint.settings import Settings
 from spawnlint.source.text import Region, Source
@@ -14,20 +17,25 @@ from spawnlint.source.text import Region, Source
 if TYPE_CHECKING:
     from spawnlint.rules.rule import Problem, Rule
 
-_FINGERPRINTED_BYTES = 1000  # once the layout is gone
-_LAYOUT = b" \t\r\n,;'\"`\\()"  # what formatters add, remove and swap
-
 
 def finding_for(
-    source: Source, rule: Rule, problem: Problem, settings: Settings, *, with_fix: bool = True
+    source: Source,
+    rule: Rule,
+    problem: Problem,
+    settings: Settings,
+    *,
+    with_fix: bool = True,
+    disk: Disk = DISK,
 ) -> Finding:
     labels = [source.label(problem.mark.span)]
     start, end = problem.region.span
     noted, note = problem.note
     if noted and (noted.source is not source or source.line_of(noted.start) != source.line_of(start)):
         labels.append(noted.source.label(noted.span, note))
-    code = source.data[start : min(end, start + 10 * _FINGERPRINTED_BYTES)].translate(None, _LAYOUT)
-    fix = _fix_for(source, problem, settings) if with_fix else None
+    if problem.spawned_at:
+        labels.append(problem.spawned_at.source.label(problem.spawned_at.span, "spawned here"))
+    fix = _fix_for(source, problem, settings, disk) if with_fix else None
+    fingerprint, *older = fingerprints(problem.region)
     return Finding(
         source.path,
         source.locate((start, end)),
@@ -37,10 +45,10 @@ def finding_for(
         problem.message,
         problem.help,
         tuple(labels),
-        f"{zlib.crc32(code[:_FINGERPRINTED_BYTES]):08x}",
+        fingerprint,
         fix if isinstance(fix, Fix) else None,
         fix if isinstance(fix, str) else None,
-        checksum_of(source) if isinstance(fix, Fix) else 0,
+        tuple(older),
     )
 
 
@@ -49,19 +57,56 @@ def checksum_of(source: Source) -> int:
     return zlib.crc32(source.data)
 
 
-def _fix_for(source: Source, problem: Problem, settings: Settings) -> Fix | str | None:
+def _fix_for(checked: Source, problem: Problem, settings: Settings, disk: Disk) -> Fix | str | None:
     """A fix, or the reason why it is held back."""
-    if problem.wrap:
-        from spawnlint.fix.wrap import wrap_call
+    from spawnlint.dataflow.solver import TooComplex
 
-        return wrap_call(source, problem.wrap, settings)
-    if (rewrite := problem.fix()) is None or isinstance(rewrite, str):
+    try:
+        rewrite = problem.fix()
+    except (TooComplex, RecursionError):
+        return "the call's values are too tangled to follow"
+    if rewrite is None or isinstance(rewrite, str):
         return rewrite
+    changes = [
+        (each[0], each[1], False)
+        if isinstance(each, tuple)
+        else (each.region.span, each.text, each.is_shared)
+        for each in rewrite.changes
+    ]
+    source = checked if isinstance(first := rewrite.changes[0], tuple) else first.region.source
+    if source is not checked and not any(WRAPPER_NAME in text for _, text, _ in changes):
+        return None  # what suits this caller may not suit the others
+    if reason := _why_untouchable(
+        source, disk, may_be_generated=source is not checked or not settings.skips_generated
+    ):
+        return reason
+    risk = rewrite.risk
+    if rewrite.scripts and not risk:
+        risk = disk.stream_need(os.path.dirname(checked.path), rewrite.scripts)
+    edits = tuple(Edit(span, source.locate(span), text, is_shared) for span, text, is_shared in changes)
+    safety = "unsafe" if risk else rewrite.safety
+    return Fix(safety, rewrite.title, edits, source.path, checksum_of(source), risk, rewrite.drops)
+
+
+@lru_cache(maxsize=1)
+def _why_untouchable(source: Source, disk: Disk, *, may_be_generated: bool) -> str | None:
     if source.container == "notebook":
         return "notebooks are not rewritten"
-    pairs = (each if isinstance(each, tuple) else (each.region.span, each.text) for each in rewrite.changes)
-    edits = tuple(Edit(span, source.locate(span), text) for span, text in pairs)
-    return Fix(rewrite.safety, rewrite.title, edits, risk=rewrite.risk)
+    if may_be_generated and disk.is_generated(source):
+        return "generated files are not rewritten"
+    return (
+        "the file is reached through a link that leaves the project"
+        if disk.leaves_project(source.path)
+        else None
+    )
+
+
+def helper_findings(source: Source, settings: Settings, *, with_fix: bool = True) -> list[Finding]:
+    """The helper is judged by its format alone."""
+    if "SPW003" not in settings.codes:
+        return []
+    rule = RULES["SPW003"]
+    return [finding_for(source, rule, problem, settings, with_fix=with_fix) for problem in rule.check(source)]
 
 
 def unanalysed_file(path: str, cause: str, settings: Settings) -> list[Finding]:

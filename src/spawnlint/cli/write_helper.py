@@ -6,12 +6,12 @@ import os
 import sys
 
 from spawnlint.catalog.helper import JAVASCRIPT_HELPER_EXTENSIONS
+from spawnlint.check.disk import DISK
 from spawnlint.cli.console import write
-from spawnlint.fix import disk
-from spawnlint.fix.helper_files import helper_text, is_helper_file
-from spawnlint.fix.javascript.placement import form_at, is_module
-from spawnlint.fix.writing import write_atomically
+from spawnlint.fix.helper_files import is_helper_file, is_module, text_for
+from spawnlint.fix.writing import require_writable, write_atomically
 from spawnlint.model import SpawnlintError
+from spawnlint.project.disk import read_or_none
 from spawnlint.report import printable
 
 _EXTENSIONS = (".py", *JAVASCRIPT_HELPER_EXTENSIONS)
@@ -24,15 +24,15 @@ def write_helper(file: str) -> int:
     exists = os.path.lexists(path)
     if exists and not is_helper_file(path):
         raise SpawnlintError(f"{file} is not spawnlint's helper, so it was left as it is")
-    if disk.leaves_project(path):
+    if DISK.leaves_project(path):
         raise SpawnlintError(f"{file} is reached through a link that leaves the project")
-    data = helper_text(".py" if path.endswith(".py") else form_at(path, is_module(path))).encode()
-    if disk.read(path) == data:
+    data = text_for(path, is_module(path)).encode()
+    if read_or_none(path) == data:
         write(sys.stderr, f"{printable(file)} is up to date.\n")
         return 0
     try:
         if exists:
-            disk.require_writable(path)
+            require_writable(path)
         write_atomically(path, data)
     except OSError as error:
         raise SpawnlintError(f"{file} was not written: {error.strerror}") from None

@@ -4,28 +4,31 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Hashable
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from spawnlint.check.files import LARGEST_FILE, check_bytes
-from spawnlint.fix import diff, disk
-from spawnlint.fix.helper_files import is_helper_file
-from spawnlint.fix.remaining import relocated
-from spawnlint.fix.settling import grouped_by_path, settled
-from spawnlint.fix.snapshot import Snapshot
-from spawnlint.fix.splicing import merge_fixes, splice
-from spawnlint.fix.writing import write_atomically
+from spawnlint.check.disk import DISK
+from spawnlint.check.files import check_bytes
+from spawnlint.fix import diff
+from spawnlint.fix.draft import Draft, Refused, wraps
+from spawnlint.fix.helper_files import is_helper_file, is_inside
+from spawnlint.fix.helper_text import private_copies
+from spawnlint.fix.sharing import helper_for, new_test_helpers
+from spawnlint.fix.supply import Supply
+from spawnlint.fix.writing import require_writable, write_atomically
+from spawnlint.model import Finding, Fix
+from spawnlint.project.disk import read_or_none
 from spawnlint.report import relative
 from spawnlint.signals import uninterrupted
-from spawnlint.source.decode import Undecodable, from_utf8, load
+from spawnlint.source.decode import Undecodable, load
 from spawnlint.source.kinds import kind_of
 
 if TYPE_CHECKING:
-    from spawnlint.model import Finding, Fix, NewFile
     from spawnlint.settings import Settings
+    from spawnlint.source.text import Source
 
-_CHANGED = "it has changed since it was read"
+_MOST_PASSES = 10
 
 
 class Outcome:
@@ -35,152 +38,191 @@ class Outcome:
         self.failures: list[str] = []
         self.diff = b""
         self.text = text  # standard input, fixed
+        self.created: list[str] = []
+        self.edited_for_callers: list[str] = []
+        self.copied_into: list[Source] = []
+        self.replaced_copies = 0
 
 
-class _Refused(Exception):
-    """A file is left as it was. The message says why."""
+def read_source(path: str, text: bytes | None = None) -> Source:
+    """A file, or standard input under its name, that can be written back without loss."""
+    raw = read_or_none(path) if text is None else text
+    if raw is None or not (kind := kind_of(path, raw)):
+        raise Refused("it has changed since it was read")
+    source = load(path, kind, raw, on_disk=text is None)
+    if source.encode(source.data) != raw:
+        raise Refused("its encoding does not give back the same bytes")
+    return source
 
 
-class _Rewrite:
-    """One file with its fixes spliced in and checked, but not yet written."""
+class Fixer:
+    def __init__(
+        self,
+        settings_for: Callable[[str], Settings],
+        *,
+        unsafe: bool = False,
+        write: bool = True,
+        stdin: tuple[str, bytes] | None = None,
+        folders: Sequence[str] = (),
+        not_yet_known: Callable[[list[Finding]], list[Finding]] = list,
+    ) -> None:
+        """A helper is created only for files in the walked `folders`. `not_yet_known` is the baseline."""
+        self._settings_for, self._unsafe, self._write, self._stdin = settings_for, unsafe, write, stdin
+        self._folders, self._not_yet_known = folders, not_yet_known
+        self._outcome = Outcome(stdin[1] if stdin else b"")
+        self._risks: dict[Hashable, Fix] = {}
+        self._applied: set[Hashable] = set()
 
-    def __init__(self, path: str, before: bytes, findings: list[Finding]) -> None:
-        from spawnlint.check.findings import checksum_of
-        from spawnlint.fix.verify import still_parses
+    def run(self, findings: list[Finding], with_helper: Sequence[str] = ()) -> Outcome:
+        """`with_helper` are the files of the run for which a helper is configured."""
+        outcome, by_path, by_target = self._outcome, defaultdict(list), defaultdict(list)
+        self._risks = {_key(each.fix): each.fix for each in findings if each.fix and each.fix.risk}
+        for finding in map(self._agreed, findings):
+            by_path[finding.path].append(finding)
+            if finding.fix and self._is_wanted(finding.fix):
+                by_target[_identity(finding.fix.path)].append(finding)
+        drafts = self._drafts(by_target, with_helper)
+        for identity, draft in drafts.items():
+            with self._attempt(draft.original.path):
+                by_path |= self._fix_file(draft, by_target[identity])
+        left = (self._agreed(each) for found in by_path.values() for each in found)
+        outcome.remaining = [each for each in left if not (each.fix and _key(each.fix) in self._applied)]
+        return outcome
 
-        if not (kind := kind_of(path, before)):
-            raise _Refused(_CHANGED)
-        self.path, self.kind, self.before = path, kind, before
-        self.source = load(path, kind, before)
-        if any(finding.checksum != checksum_of(self.source) for finding in findings):
-            raise _Refused(_CHANGED)
-        if self.source.encode(self.source.data) != before:
-            raise _Refused("its encoding does not give back the same bytes")
-        fixes = [finding.fix for finding in findings if finding.fix]
-        self.helper = next((fix.new_file for fix in fixes if fix.new_file), None)
-        self.edits = merge_fixes(fixes)
-        data, changed = splice(self.source.data, self.edits)
-        if not still_parses(self.source, from_utf8(path, kind, data), changed):
-            raise _Refused("it would not parse after the fix")
-        self.after = self.source.encode(data)
+    def _is_wanted(self, fix: Fix) -> bool:
+        return self._unsafe or fix.safety == "safe"
 
+    def _agreed(self, finding: Finding) -> Finding:
+        """An edit of a wrapper is unsafe for all its callers if it is for one."""
+        if finding.fix and self._stdin and finding.fix.path != self._stdin[0]:
+            return finding._replace(fix=None, held_back=f"the fix belongs in {relative(finding.fix.path)}")
+        return (
+            finding._replace(fix=self._risks.get(_key(finding.fix), finding.fix)) if finding.fix else finding
+        )
 
-def apply_fixes(
-    findings: list[Finding],
-    settings_for: Callable[[str], Settings],
-    *,
-    unsafe: bool,
-    write: bool,
-    text: bytes | None,
-) -> Outcome:
-    def is_wanted(fix: Fix | None) -> bool:
-        return fix is not None and (unsafe or fix.safety == "safe")
-
-    outcome, patches = Outcome(text or b""), list[bytes]()
-    helpers: dict[str, str] = {}  # the text of each that this run adds
-    moved: list[tuple[str, list[Finding], _Rewrite]] = []  # what is left in the files that have changed
-    for names in _by_file(settled(findings, settings_for, is_wanted) if text is None else findings):
-        path, its_findings = next(iter(names.items()))
-        chosen = [finding for finding in its_findings if is_wanted(finding.fix)]
-        rewrite = None
+    @contextmanager
+    def _attempt(self, path: str) -> Iterator[None]:
         try:
-            if chosen:
-                planned = _Rewrite(path, _read_writable(path) if text is None else text, chosen)
-                helper = _still_missing(planned.helper, helpers)
-                if not write:
-                    patches += _patches(planned, helper)
-                elif text is None:
-                    _save(planned, helper)
-                else:
-                    outcome.text = planned.after
-                helpers |= {helper.path: helper.text} if helper else {}
-                rewrite = planned
-        except (_Refused, Undecodable, UnicodeError, OSError) as error:
-            cause = getattr(error, "strerror", None) or error
-            outcome.failures.append(f"{relative(path)} was not fixed: {cause}")
-        outcome.fixed += len(chosen) if rewrite else 0
-        for name, found in names.items():
-            left = [finding for finding in found if not (rewrite and is_wanted(finding.fix))]
-            if rewrite and left and write:
-                moved.append((name, left, rewrite))
-            else:
-                outcome.remaining += left
-    with Snapshot():
-        for name, left, done in moved:
-            fresh = check_bytes(name, done.kind, done.after, settings_for(name), on_disk=text is None)
-            outcome.remaining += relocated(left, fresh, done.edits)
-    outcome.diff = b"".join(patches)
-    return outcome
+            yield
+        except (Refused, Undecodable, UnicodeError, OSError) as error:
+            self._outcome.failures.append(
+                f"{relative(path)} was not fixed: {getattr(error, 'strerror', None) or error}"
+            )
+
+    def _drafts(
+        self, by_target: dict[Hashable, list[Finding]], with_helper: Sequence[str]
+    ) -> dict[Hashable, Draft]:
+        """A draft of each file that may change, which knows where its wrapper is to come from."""
+        fixes = {identity: [each.fix for each in found if each.fix] for identity, found in by_target.items()}
+        paths = {_identity(path): path for path in with_helper if self._has_copy(path)}
+        paths |= {identity: its_fixes[0].path for identity, its_fixes in fixes.items()}
+        drafts, in_need = {}, []
+        for identity, path in sorted(paths.items(), key=lambda item: item[1]):
+            with self._attempt(path):
+                draft = Draft(read_source(path, self._stdin and self._stdin[1]))
+                is_walked = any(is_inside(path, folder) for folder in self._folders)
+                draft.helper = helper_for(draft.tree, self._settings_for(path), may_create=is_walked)
+                if is_walked and not draft.helper and any(map(wraps, fixes.get(identity, ()))):
+                    in_need += (
+                        [draft] if Supply(draft.tree, None, len(draft.source.data) - 1).is_new_copy else []
+                    )
+                drafts[identity] = draft
+        shared = new_test_helpers([draft.tree for draft in in_need], self._settings_for)
+        for draft in in_need:
+            draft.helper = shared.get(draft.original.path)
+        return drafts
+
+    def _has_copy(self, path: str) -> bool:
+        if b"spawnlint" not in (read_or_none(path) or b""):
+            return False
+        with self._attempt(path):
+            source = read_source(path)
+            return bool(private_copies(source)) and not (
+                DISK.is_generated(source) or DISK.leaves_project(path)
+            )
+        return False
+
+    def _fix_file(self, draft: Draft, findings: list[Finding]) -> dict[str, list[Finding]]:
+        """Gives what is left, under each name that the file was checked by."""
+        path, outcome = draft.original.path, self._outcome
+        settings, names = (
+            self._settings_for(path),
+            {each.path for each in findings if each.fix and each.fix.path == each.path},
+        )
+        applied, fixed, left = set[Hashable](), 0, dict[str, list[Finding]]()
+        is_for_callers = any(each.path not in names for each in findings)
+        for _ in range(_MOST_PASSES):
+            fixes = [each.fix for each in findings if each.fix and self._is_wanted(each.fix)]
+            done = set(map(_key, draft.apply({_key(fix): fix for fix in fixes}.values())))
+            fixed += len(
+                {
+                    (_identity(each.path), each.location, each.code)
+                    for each in findings
+                    if each.fix and _key(each.fix) in done
+                }
+            )
+            applied |= done
+            has_waiting = any(_key(fix) not in done for fix in fixes)
+            if not has_waiting and (settings.python_helper or settings.javascript_helper):
+                draft.import_in_place_of_copies()
+            left = {name: self._check_again(name, draft) for name in names}
+            findings = [
+                each for found in left.values() for each in found if each.fix and each.fix.path == each.path
+            ]
+            if not any(each.fix and self._is_wanted(each.fix) for each in findings):
+                break
+        if draft.source is draft.original:
+            return {}
+        draft.verify()
+        self._deliver(draft)
+        self._applied |= applied
+        outcome.fixed += fixed
+        outcome.edited_for_callers += [path] * is_for_callers
+        outcome.copied_into += [draft.original] * draft.has_new_copy
+        outcome.replaced_copies += draft.imports_helper and bool(private_copies(draft.original))
+        return left
+
+    def _check_again(self, path: str, draft: Draft) -> list[Finding]:
+        source = draft.source
+        kind, raw = source.container or source.dialect, source.encode(source.data)
+        return self._not_yet_known(
+            check_bytes(path, kind, raw, self._settings_for(path), on_disk=source.on_disk)
+        )
+
+    def _deliver(self, draft: Draft) -> None:
+        outcome, path, helper = self._outcome, draft.original.path, draft.helper
+        after = draft.source.encode(draft.source.data)
+        is_new = draft.imports_helper and helper and helper.path not in outcome.created
+        new_text = helper.new_text if helper and is_new else None
+        if not self._stdin:
+            require_writable(path)
+        with uninterrupted():
+            # The helper goes first and is never taken back, since another run may be importing it by now.
+            if helper and new_text:
+                if not self._write:
+                    outcome.diff += diff.creation(helper.path, new_text)
+                elif not os.path.lexists(helper.path):
+                    write_atomically(helper.path, new_text.encode())
+                elif not is_helper_file(helper.path):
+                    raise Refused(f"{relative(helper.path)} is in the helper's way")
+                outcome.created.append(helper.path)
+            if not self._write:
+                outcome.diff += diff.change(draft)
+            elif self._stdin:
+                outcome.text = after
+            elif (now := read_or_none(path)) == draft.original.encode(draft.original.data):
+                write_atomically(path, after)
+            elif now != after:
+                raise Refused("it has changed since it was read")
 
 
-def _by_file(findings: list[Finding]) -> list[dict[str, list[Finding]]]:
-    """For each file, the findings under each name that it was reached by."""
-    by_path = grouped_by_path(findings)
-    files: dict[Hashable, dict[str, list[Finding]]] = defaultdict(dict)
-    for path in sorted(by_path):
-        identity: Hashable = path
-        with suppress(OSError):
-            status = os.stat(path)
-            identity = (status.st_dev, status.st_ino) if status.st_ino else path
-        files[identity][path] = by_path[path]
-    return [_agreed(names) if len(names) > 1 else names for names in files.values()]
+def _key(fix: Fix) -> Hashable:
+    """The same for each finding that one edit of one file ends."""
+    return _identity(fix.path), fix.checksum, fix.edits
 
 
-def _agreed(names: dict[str, list[Finding]]) -> dict[str, list[Finding]]:
-    """A fix that is held back under one of a file's names is held back under all."""
-    reasons = {
-        (each.location, each.code): each.held_back
-        for found in names.values()
-        for each in found
-        if each.held_back
-    }
-
-    def agreed(finding: Finding) -> Finding:
-        reason = reasons.get((finding.location, finding.code))
-        return finding._replace(fix=None, held_back=reason) if reason else finding
-
-    return {name: list(map(agreed, found)) for name, found in names.items()}
-
-
-def _read_writable(path: str) -> bytes:
-    if disk.leaves_project(path):
-        raise _Refused("it is reached through a link that leaves the project")
-    disk.require_writable(path)
-    return _read(path)
-
-
-def _read(path: str) -> bytes:
-    return disk.read(path, min(os.path.getsize(path), LARGEST_FILE) + 1)
-
-
-def _still_missing(helper: NewFile | None, added: dict[str, str]) -> NewFile | None:
-    if not helper or added.get(helper.path) == helper.text:
-        return None
-    if helper.path in added:
-        raise _Refused("another kind of module has taken the helper's name")
-    if is_helper_file(helper.path):
-        return None
-    if os.path.lexists(helper.path) or disk.leaves_project(helper.path):
-        raise _Refused(f"{relative(helper.path)} is in the helper's way")
-    return helper
-
-
-def _patches(rewrite: _Rewrite, helper: NewFile | None) -> list[bytes]:
-    path = os.path.realpath(rewrite.path)  # a patch is not applied through a link
-    change = diff.change(path, rewrite.source, rewrite.edits, rewrite.before, rewrite.after)
-    return [diff.creation(helper), change] if helper else [change]
-
-
-def _save(rewrite: _Rewrite, helper: NewFile | None) -> None:
-    """The helper goes first, so that no import is ever without it."""
-    with uninterrupted():
-        if helper:
-            write_atomically(helper.path, helper.text.encode())
-        try:
-            if _read(rewrite.path) != rewrite.before:
-                raise _Refused(_CHANGED)
-            write_atomically(rewrite.path, rewrite.after)
-        except (_Refused, OSError):
-            if helper:
-                os.unlink(helper.path)
-            raise
+def _identity(path: str) -> Hashable:
+    """The same for each name of a file, also after we have replaced it."""
+    if os.path.exists(path) and (status := os.stat(path)).st_nlink > 1:
+        return status.st_dev, status.st_ino
+    return os.path.realpath(path)

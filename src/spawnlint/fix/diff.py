@@ -4,58 +4,66 @@ from __future__ import annotations
 
 import os
 import re
-from bisect import bisect_right
+from bisect import bisect_left
 from io import BytesIO
-from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from spawnlint.report import relative
 
 if TYPE_CHECKING:
-    from spawnlint.model import Edit, NewFile
-    from spawnlint.source.text import Source
+    from spawnlint.fix.draft import Draft
 
 _CONTEXT = 3
+_Block = tuple[int, int, list[bytes]]  # old lines, from and to, and the lines that take their place
 
 
-def creation(new_file: NewFile) -> bytes:
-    lines = _lines(new_file.text.encode())
-    head = b"--- /dev/null\n+++ %s\n@@ -0,0 +1,%d @@\n" % (_label(b"b/", new_file.path), len(lines))
+def creation(path: str, text: str) -> bytes:
+    lines = _lines(text.encode())
+    head = b"--- /dev/null\n+++ %s\n@@ -0,0 +1,%d @@\n" % (_label(b"b/", path), len(lines))
     return head + _marked(b"+", lines)
 
 
-def change(path: str, source: Source, edits: list[Edit], before: bytes, after: bytes) -> bytes:
-    """The edits say which lines changed; difflib would take quadratic time to find that out again."""
-    old, new = _lines(before), _lines(after)
-    ends = list(accumulate(map(len, _lines(source.data))))
-    added: dict[int, int] = {}  # for each changed line, how many lines it has grown by
-    for edit in edits:
-        line = min(bisect_right(ends, edit.span[0]), len(old) - 1)
-        added[line] = added.get(line, 0) + edit.text.count("\n")
+def change(draft: Draft) -> bytes:
+    path = os.path.realpath(draft.original.path)  # a patch is not applied through a link
+    old, new = (_lines(source.encode(source.data)) for source in (draft.original, draft.source))
+    hunks: list[list[_Block]] = []
+    for block in _blocks(draft, old, new):
+        if not hunks or block[0] - hunks[-1][-1][1] > 2 * _CONTEXT:
+            hunks.append([])
+        hunks[-1].append(block)
     patch, shift = [b"--- %s\n+++ %s\n" % (_label(b"a/", path), _label(b"b/", path))], 0
-    for start, end in _hunks(list(added), len(old)):
-        body, first_shift = [], shift
-        for index in range(start, end):
-            growth = added.get(index, 0)
-            became = new[index + shift : index + shift + growth + 1]
-            shift += growth
-            if became[-1] == old[index]:
-                body += [_marked(b"+", became[:-1]), _marked(b" ", became[-1:])]
-            else:
-                body += [_marked(b"-", [old[index]]), _marked(b"+", became)]
-        sizes = (start + 1, end - start, start + 1 + first_shift, end - start + shift - first_shift)
-        patch += [b"@@ -%d,%d +%d,%d @@\n" % sizes, *body]
+    for blocks in hunks:
+        first = done = max(0, blocks[0][0] - _CONTEXT)
+        last, body = min(len(old), blocks[-1][1] + _CONTEXT), []
+        for start, end, lines in blocks:
+            body += [_marked(b" ", old[done:start]), _marked(b"-", old[start:end]), _marked(b"+", lines)]
+            done = end
+        growth = sum(len(lines) - (end - start) for start, end, lines in blocks)
+        sizes = first + 1, last - first, first + 1 + shift, last - first + growth
+        patch += [b"@@ -%d,%d +%d,%d @@\n" % sizes, *body, _marked(b" ", old[done:last])]
+        shift += growth
     return b"".join(patch)
 
 
-def _hunks(changed: list[int], count: int) -> list[tuple[int, int]]:
-    hunks: list[tuple[int, int]] = []
-    for line in changed:
-        start = max(0, line - _CONTEXT)
-        if hunks and start <= hunks[-1][1]:
-            start = hunks.pop()[0]
-        hunks.append((start, min(count, line + _CONTEXT + 1)))
-    return hunks
+def _blocks(draft: Draft, old: list[bytes], new: list[bytes]) -> list[_Block]:
+    """The edits say which lines changed; difflib would take quadratic time to find that out again."""
+    line_ends = [match.start() for match in re.finditer(b"\n", draft.original.data)]
+    touched: list[list[int]] = []  # first line, last line, lines gained
+    for edit in draft.edits():
+        first, last = (bisect_left(line_ends, offset) for offset in edit.span)
+        if not touched or first > touched[-1][1]:
+            touched.append([first, last, 0])
+        touched[-1][1:] = last, touched[-1][2] + edit.text.count("\n") - (last - first)
+    blocks, shift = [], 0
+    for start, last, growth in touched:
+        end, lines = min(last + 1, len(old)), new[start + shift : last + 1 + shift + growth]
+        while lines and start < end and lines[-1] == old[end - 1]:
+            end, lines = end - 1, lines[:-1]
+        while lines and start < end and lines[0] == old[start]:
+            start, lines = start + 1, lines[1:]
+        blocks.append((start, end, lines))
+        shift += growth
+    return blocks
 
 
 def _lines(data: bytes) -> list[bytes]:

@@ -1,97 +1,142 @@
-"""The helper as a file: its text, finding a project's copy, and naming a new one."""
+"""Helper files: their forms, and how a source file names one that it can import."""
 
 from __future__ import annotations
 
 import os
-from collections import deque
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from spawnlint.catalog.helper import is_helper
-from spawnlint.fix import disk
-from spawnlint.fix.disk import JAVASCRIPT_STEM, PYTHON_STEM
-from spawnlint.fix.plan import HeldBack
-from spawnlint.fix.snapshot import planned_files, remembered
-from spawnlint.model import NewFile
+from spawnlint.fix.edits.imports import uses_import
+from spawnlint.fix.helper_text import helper_text
+from spawnlint.project.disk import read_or_none
+from spawnlint.source.jsonc import parse_object
+from spawnlint.source.tsconfig import read_tsconfig
 
-_RUNTIME = os.path.join(os.path.dirname(os.path.dirname(__file__)), "runtime")
-_MOST_FOLDERS = 60  # the search runs on each keystroke
-_NOT_SOURCES = frozenset(
-    {"node_modules", "__pycache__", "venv", "site-packages", "dist", "build", "out", "coverage", "fixtures"}
-)
+if TYPE_CHECKING:
+    from spawnlint.source.text import Source
+    from spawnlint.syntax.tree import Tree
 
-
-@remembered
-def helper_text(form: str) -> str:
-    """`form` is the extension of one of the helper's forms."""
-    name = f"{PYTHON_STEM}.py" if form == ".py" else f"js/{JAVASCRIPT_STEM}{form.replace('.mts', '.ts')}"
-    with open(os.path.join(_RUNTIME, name), encoding="utf-8") as file:
-        return file.read()
+_COMPILED = {".ts": ".js", ".mts": ".mjs", ".cts": ".cjs"}
+_RELATIVE_IMPORT = rb"""(?m)^(?:import (?!type)[^'"]*|\} from )['"](\.\.?/[^'"\n]*)['"]"""
+_PLAIN_PATH = r"[\w./@+ ()\[\]-]+"  # needs no escaping, in a string or as a URL
 
 
-@remembered
+class Helper(NamedTuple):
+    path: str
+    specifier: str  # as one importer writes it
+    new_text: str | None = None  # if it has yet to be written
+
+    @property
+    def stem(self) -> str:
+        return os.path.splitext(os.path.basename(self.path))[0]
+
+
 def is_helper_file(path: str) -> bool:
-    return is_helper(disk.read(path, 1000))
+    return is_helper(read_or_none(path) or b"")
 
 
-@remembered
-def missing_helper(path: str, form: str) -> NewFile | None:
-    """What must be written for there to be a helper at `path`."""
-    if text := planned_files().get(path):  # the file that brings it may yet be refused
-        return NewFile(path, text)
-    if is_helper_file(path):
+def upward(folder: str) -> Iterator[str]:
+    """`folder` and those above it, within its repository."""
+    yield folder
+    while not os.path.exists(os.path.join(folder, ".git")) and folder != (folder := os.path.dirname(folder)):
+        yield folder
+
+
+def nearest(folder: str, name: str) -> str | None:
+    return next(filter(os.path.isfile, (os.path.join(above, name) for above in upward(folder))), None)
+
+
+def package_of(folder: str) -> dict[str, Any]:
+    path = nearest(folder, "package.json")
+    return parse_object((path and read_or_none(path)) or b"{}") or {}
+
+
+def tsconfig_of(folder: str) -> dict[str, Any] | None:
+    path = nearest(folder, "tsconfig.json")
+    return read_tsconfig(path, read_or_none) if path else None
+
+
+def is_inside(path: str, folder: str) -> bool:
+    return os.path.join(path, "").startswith(os.path.join(folder, ""))
+
+
+def refreshed_text(helper: Source) -> str:
+    return text_for(helper.path, is_module(helper.path, helper.data))
+
+
+def is_module(path: str, data: bytes | None = None) -> bool:
+    """Whether the helper at `path` has `export` statements or, if there is none yet, should have."""
+    if data := data or read_or_none(path):
+        return re.search(rb"\nexport (?!=)", data) is not None
+    folder, extension = os.path.dirname(path), os.path.splitext(path)[1]
+    kind = package_of(folder).get("type")
+    if extension != ".ts" or kind == "module":
+        return extension in (".mjs", ".mts") or (extension in (".js", ".ts") and kind == "module")
+    if (options := tsconfig_of(folder)) is None:
+        return kind != "commonjs"
+    is_commonjs = str(options.get("module")).lower().startswith(("node", "commonjs"))
+    return not (is_commonjs and options.get("verbatimModuleSyntax"))
+
+
+def text_for(path: str, has_exports: bool) -> str:
+    extension = os.path.splitext(path)[1]
+    by_kind = {".js": (".cjs", ".mjs"), ".ts": (".cts", ".ts")}
+    return helper_text(by_kind[extension][has_exports] if extension in by_kind else extension)
+
+
+def python_specifier(path: str, helper: str) -> str | None:
+    """Dotted from the helper's top package, or else from the folder that it shares with the file."""
+    root = os.path.dirname(helper)
+    while os.path.isfile(os.path.join(root, "__init__.py")) and root != os.path.dirname(root):
+        root = os.path.dirname(root)
+    if root == os.path.dirname(helper) and os.path.basename(root) != "src":
+        root = os.path.commonpath([root, os.path.dirname(path)])
+    steps = os.path.relpath(helper, root).removesuffix(".py").split(os.sep)
+    return ".".join(steps) if all(step.isidentifier() for step in steps) else None
+
+
+def javascript_specifier(
+    tree: Tree, helper: str, has_exports: bool, peers: Iterable[Source] = ()
+) -> str | None:
+    """None unless the file is sure to be able to load the helper. `peers` are loaded in the same way."""
+    source, folder = tree.source, os.path.dirname(tree.source.path)
+    stem, extension = os.path.splitext(os.path.relpath(helper, folder).replace(os.sep, "/"))
+    stem = stem if stem.startswith("../") else f"./{stem}"
+    if not re.fullmatch(_PLAIN_PATH, stem) or (has_exports and not uses_import(tree)):
         return None
-    if os.path.lexists(path):
-        raise HeldBack("another file is where the helper is configured to be")
-    if disk.leaves_project(path):
-        raise HeldBack("the helper's folder is a link that leaves the project")
-    return NewFile(path, helper_text(form))
+    options = None if source.dialect == "javascript" else tsconfig_of(folder)
+    root = (options or {}).get("rootDir")
+    if root and is_inside(source.path, root) and not is_inside(helper, root):
+        return None
+    if extension not in _COMPILED:
+        return stem + extension if options is None or options.get("allowJs") else None
+    if source.dialect == "javascript":
+        return None
+    written = _written_extension([source, *peers], options, package_of(folder))
+    if written == ".js" or (written == "" and extension != ".ts"):
+        return stem + _COMPILED[extension]
+    return None if written is None else stem + (written and extension)
 
 
-@remembered
-def helper_path_in(folder: str, stem: str, extension: str) -> str:
-    """The helper in `folder`, or a name for it that no import could take for someone else's file."""
-    names = [name for name in disk.names(folder) if name.lower().startswith(stem)]
-    taken = {
-        name.lower().partition(".")[0] for name in names if not is_helper_file(os.path.join(folder, name))
-    }
-    free, number = stem, 1
-    while free in taken:
-        number += 1
-        free = f"{stem}{'_' if extension == '.py' else '-'}{number}"
-    return os.path.join(folder, free + extension)
-
-
-def helpers_near(folder: str, root: str, stem: str, manifest: str) -> Iterator[str]:
-    """Helpers from `folder` up to `root`, then in the folders below those, but for other projects."""
-    for each in disk.upward(folder, root):
-        yield from _helpers_in(each, stem)
-    yield from _helpers_below(folder, root, stem, manifest)
-
-
-@remembered
-def _helpers_in(folder: str, stem: str) -> list[str]:
-    paths = (os.path.join(folder, name) for name in disk.names(folder) if name.startswith(stem))
-    return sorted(filter(is_helper_file, paths))
-
-
-@remembered
-def _helpers_below(folder: str, root: str, stem: str, manifest: str) -> list[str]:
-    above = list(disk.upward(folder, root))
-    found, pending = [], deque(above)
-    for _ in range(len(above) + _MOST_FOLDERS):
-        if not pending:
-            break
-        current = pending.popleft()
-        if current in above or {manifest, ".git"}.isdisjoint(disk.names(current)):
-            found += [] if current in above else _helpers_in(current, stem)
-            pending += (below for below in _source_folders_in(current) if below not in above)
-    return found
-
-
-@remembered
-def _source_folders_in(folder: str) -> list[str]:
-    return sorted(
-        entry.path
-        for entry in disk.entries(folder)
-        if entry.is_dir(follow_symlinks=False) and entry.name not in _NOT_SOURCES and entry.name[0] != "."
-    )[:_MOST_FOLDERS]
+def _written_extension(
+    sources: list[Source], options: dict[str, Any] | None, package: dict[str, Any]
+) -> str | None:
+    """How imports name a `.ts` file here: with `.ts`, with `.js` or with nothing."""
+    for source in sources:
+        for written in re.findall(_RELATIVE_IMPORT, source.code):
+            path = os.path.join(os.path.dirname(source.path), os.fsdecode(written))
+            for extension in (".ts", ".js", ""):
+                if path.endswith(extension) and os.path.isfile(path.removesuffix(extension) + ".ts"):
+                    return extension
+    scripts = str(package.get("scripts"))
+    if options is None:
+        return None if re.search(r"\b(?:tsc|ts-node|jest)\b", scripts) else ".ts"
+    if options.get("allowImportingTsExtensions") or options.get("rewriteRelativeImportExtensions"):
+        return ".ts"
+    is_package_module = package.get("type") == "module"
+    # Node itself finds only `.ts`, and Jest only no extension, which this tsconfig may not allow.
+    if re.search(r"\bnode (?:(?!tsx|ts-node)[^'&;])*(?:\.ts\b|--test')", scripts) and "tsx" not in scripts:
+        return None
+    return None if is_package_module and "jest" in scripts else ".js" * is_package_module

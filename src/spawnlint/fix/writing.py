@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import stat
 from contextlib import suppress
 
 from spawnlint.signals import uninterrupted
+
+
+def require_writable(path: str) -> None:
+    # The mode is looked at too, since root may write to anything.
+    if not os.stat(path).st_mode & 0o222 or not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, "it is read-only")
 
 
 def write_atomically(path: str, data: bytes) -> None:

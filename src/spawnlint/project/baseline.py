@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 from spawnlint.model import Finding, SpawnlintError
@@ -15,13 +16,26 @@ _FIELDS = {"path": str, "code": str, "fingerprint": str, "count": int}
 _Key = tuple[str, str, str]
 
 
-def _key(finding: Finding, baseline: str) -> _Key:
-    relative = os.path.relpath(finding.path, os.path.dirname(os.path.abspath(baseline)))
-    return relative.replace(os.sep, "/"), finding.code, finding.fingerprint
+def _folder_of(path: str) -> str:
+    """Links to folders are resolved, so that every way to name a file or the baseline gives one entry."""
+    return os.path.realpath(os.path.dirname(path))
 
 
-def render(findings: list[Finding], path: str) -> str:
-    counts = Counter(_key(finding, path) for finding in findings)
+def _entry_path(finding: Finding, folder: str) -> str:
+    path = os.path.join(_folder_of(finding.path), os.path.basename(finding.path))
+    return os.path.relpath(path, folder).replace(os.sep, "/")
+
+
+def render(findings: list[Finding], path: str, covers: Callable[[str], bool] | None = None) -> str:
+    """With `covers`, the stored entries stay for the files that exist and that the run did not cover."""
+    folder = _folder_of(path)
+    counts = Counter((_entry_path(each, folder), each.code, each.fingerprint) for each in findings)
+    if covers and os.path.isfile(path) and os.path.getsize(path):
+        found_in = {key[0] for key in counts}
+        for key, count in Baseline(path).known.items():
+            file = os.path.normpath(os.path.join(folder, key[0]))
+            if key[0] not in found_in and os.path.exists(file) and not covers(file):
+                counts[key] = count
     entries = [
         json.dumps(dict(zip(_FIELDS, (*key, count), strict=True))) for key, count in sorted(counts.items())
     ]
@@ -31,10 +45,10 @@ def render(findings: list[Finding], path: str) -> str:
 
 class Baseline:
     def __init__(self, path: str) -> None:
-        self._path = path
+        self._folder = _folder_of(path)
         try:
             with open(path, "rb") as file:
-                self._known = _parse(json.loads(file.read()))
+                self.known = _parse(json.loads(file.read()))
         except OSError as error:
             raise SpawnlintError(f"{path}: {error.strerror}; `--write-baseline` creates a baseline") from None
         except (ValueError, RecursionError) as error:
@@ -42,11 +56,16 @@ class Baseline:
 
     def new_among(self, findings: list[Finding]) -> list[Finding]:
         """Each recorded finding excuses one, so a new copy of it is still reported."""
-        left, new = self._known.copy(), []
+        left, new = self.known.copy(), []
         for finding in findings:
-            key = _key(finding, self._path)
-            left[key] -= 1
-            if left[key] < 0:
+            path, fingerprints = (
+                _entry_path(finding, self._folder),
+                (*finding.older_fingerprints, finding.fingerprint),
+            )
+            keys = ((path, finding.code, fingerprint) for fingerprint in fingerprints)
+            if key := next((key for key in keys if left[key] > 0), None):
+                left[key] -= 1
+            else:
                 new.append(finding)
         return new
 

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
-    from spawnlint.facts.spawn import SpawnCall
     from spawnlint.fix.edits import Change
     from spawnlint.model import Safety, Severity, Span
     from spawnlint.source.text import Region
@@ -16,6 +15,7 @@ class Rewrite:
     """A rule's fix: changes to one file, from `spawnlint.fix.edits`. An unsafe one says its `risk`.
 
     `drops` are imported names that the changes stop using. The import goes if nothing else uses it.
+    `scripts` are paths that the command names: the fix is unsafe if one of them needs a stream as its stdin.
     """
 
     def __init__(
@@ -25,8 +25,10 @@ class Rewrite:
         *changes: Change | tuple[Span, str],
         risk: str | None = None,
         drops: tuple[str, ...] = (),
+        scripts: tuple[str, ...] = (),
     ) -> None:
         self.safety, self.title, self.changes, self.risk, self.drops = safety, title, changes, risk, drops
+        self.scripts = scripts
 
 
 class Problem:
@@ -40,20 +42,19 @@ class Problem:
         note: tuple[Region | None, str] = (None, ""),
         fix: Callable[[], Rewrite | str | None] | None = None,
         rewrite: Rewrite | None = None,
-        wrap: SpawnCall | None = None,
     ) -> None:
         self.region, self.message, self.help = region, message, help
         self.mark = mark or region  # what to underline
         self.note = note  # another place worth showing
+        self.spawned_at: Region | None = None  # the real spawn, where that is in an imported file
         # Called only when fixes are wanted. Text in place of a fix says why it is held back.
         self.fix = fix or (lambda: rewrite)
-        self.wrap = wrap  # the fix is to wrap this call in the helper
 
 
 PYTHON, JAVASCRIPT = ("python",), ("javascript",)
 BOTH = PYTHON + JAVASCRIPT
 Check = Callable[[Any], Iterable[Problem]]
-Subjects = Literal["calls", "kill_guards", "gaps", "ignores"]
+Subjects = Literal["calls", "kill_guards", "gaps", "ignores", "helpers"]
 
 
 class Rule:

@@ -13,15 +13,6 @@ if TYPE_CHECKING:
 OR_RUN_BOUNDED = ", or use `spawnlint.runtime.run_bounded`"
 
 
-def wrap_help(call: SpawnCall) -> str:
-    wrapper = "with_input_file" if call.language == "python" else "withInputFile"
-    if call.is_configured:
-        return f"use `{wrapper}` inside the wrapper, then remove it from `wrappers`"
-    if not call.api.can_wrap:
-        return "write the input to a file, and pass its descriptor as `stdin`"
-    return f"give the child a file: `{wrapper}({call.name})(…)`"
-
-
 def input_note(call: SpawnCall) -> tuple[Region | None, str]:
     return call.options["input"].set_at, "`input` is set here"
 

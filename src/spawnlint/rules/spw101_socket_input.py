@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Input
+from spawnlint.facts.runtime import never_runs_on_node
+from spawnlint.rules.input_fix import gets_a_file, wrap_fix, wrap_help
 from spawnlint.rules.rule import JAVASCRIPT, Problem, rule
-from spawnlint.rules.shared import input_note, node_drops_input, wrap_help
+from spawnlint.rules.shared import input_note, node_drops_input
 
 if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
@@ -15,13 +17,13 @@ if TYPE_CHECKING:
 def socket_input(call: SpawnCall) -> Iterator[Problem]:
     """`input` reaches a synchronous spawn in Node.
 
-    `spawnSync`, `execSync` and `execFileSync` send `input` over a Unix socket. On macOS a child that has
-    read it all is sometimes never woken for end of file, and the call hangs until its timeout, or for
-    ever (this is reported by others; we have no Mac). Everywhere, a child that exits without reading it
-    all makes the call fail with `EPIPE`. On Linux, a child that opens `/dev/stdin` gets `ENXIO`.
+    `spawnSync`, `execSync` and `execFileSync` send `input` over a Unix socket. A child that exits without
+    reading it all makes the call fail with `EPIPE`, often only under load. On macOS a child that has read
+    it all is sometimes never woken for end of file, and the call stalls until its timeout, or for ever
+    (this is reported by others; we have no Mac). On Linux, a child that opens `/dev/stdin` gets `ENXIO`.
 
     A regular file has none of these faults. `--fix` wraps the call in a small helper that gives the child
-    one.
+    one. Code that evidently runs only on Bun or Deno is not reported.
 
     Wrong:
 
@@ -40,9 +42,16 @@ def socket_input(call: SpawnCall) -> Iterator[Problem]:
     withInputFile(spawnSync)("jq", ["."], { input: json });
     ```
     """
-    if call.api.input is Input.SOCKET and not call.is_wrapped and call.options["input"].set_at:
-        if not node_drops_input(call):
-            message = f"`{call.name}` sends `input` over a socket, which can hang on macOS"
+    if call.api.input is Input.SOCKET and not gets_a_file(call) and call.options["input"].set_at:
+        if not node_drops_input(call) and not never_runs_on_node(call):
+            message = (
+                f"`{call.name}` sends `input` over a socket, which can fail with `EPIPE` and stall on macOS"
+            )
             yield Problem(
-                call.region, message, wrap_help(call), mark=call.head, note=input_note(call), wrap=call
+                call.region,
+                message,
+                wrap_help(call),
+                mark=call.head,
+                note=input_note(call),
+                fix=lambda: wrap_fix(call),
             )

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Input
+from spawnlint.rules.input_fix import gets_a_file, wrap_fix, wrap_help
 from spawnlint.rules.rule import PYTHON, Problem, rule
-from spawnlint.rules.shared import input_note, wrap_help
+from spawnlint.rules.shared import input_note
 
 if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
@@ -20,8 +21,8 @@ def pipe_input(call: SpawnCall) -> Iterator[Problem]:
     to its default is killed; and on Windows `timeout=` does not cover a blocked write in releases without
     the fix for CPython gh-87512.
 
-    `--fix` wraps the call in a small helper that gives the child a file, and tells how much of it went
-    unread.
+    `--fix --unsafe-fixes` wraps the call in a small helper that gives the child a file. The fix is unsafe
+    because some children need a real pipe, and ruff and bandit no longer see the wrapped call.
 
     Wrong:
 
@@ -41,6 +42,13 @@ def pipe_input(call: SpawnCall) -> Iterator[Problem]:
     with_input_file(subprocess.run)(["jq", "."], input=data, check=True)
     ```
     """
-    if call.api.input is Input.PIPE and not call.is_wrapped and call.options["input"].set_at:
+    if call.api.input is Input.PIPE and not gets_a_file(call) and call.options["input"].set_at:
         message = f"`{call.name}` sends `input` over a pipe, so a child that stops reading goes unnoticed"
-        yield Problem(call.region, message, wrap_help(call), mark=call.head, note=input_note(call), wrap=call)
+        yield Problem(
+            call.region,
+            message,
+            wrap_help(call),
+            mark=call.head,
+            note=input_note(call),
+            fix=lambda: wrap_fix(call),
+        )

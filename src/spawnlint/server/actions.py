@@ -2,26 +2,32 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from lsprotocol import types as lsp
 
-from spawnlint.fix.splicing import merge_fixes
-from spawnlint.model import Edit, Finding, NewFile
-from spawnlint.server.buffers import Checked
+from spawnlint.fix.apply import read_source
+from spawnlint.fix.draft import Draft, Refused
+from spawnlint.fix.sharing import helper_for
+from spawnlint.model import Edit, Finding, Fix, SpawnlintError
+from spawnlint.project.project import Project
+from spawnlint.server.buffers import Buffer, Checked
 from spawnlint.server.client import Client
 from spawnlint.server.diagnostics import diagnostic_for
 from spawnlint.server.ignore_comments import silencing_edit
 from spawnlint.server.positions import range_of
+from spawnlint.source.decode import Undecodable, from_utf8
 
 FIX_ALL = "source.fixAll.spawnlint"
 CREATE_HELPER, EXPLAIN = "spawnlint.createHelper", "spawnlint.explain"
 _MOST_FINDINGS = 10  # each costs another check, and a selection may span the whole file
+OpenBuffer = Callable[[str], Buffer | None]  # by path
 
 
-def actions_for(params: lsp.CodeActionParams, checked: Checked, client: Client) -> list[lsp.CodeAction]:
+def actions_for(
+    params: lsp.CodeActionParams, checked: Checked, client: Client, open_buffer: OpenBuffer = lambda _: None
+) -> list[lsp.CodeAction]:
     def is_wanted(kind: str) -> bool:
         only = params.context.only
         return not only or any(f"{kind}.".startswith(wanted + ".") for wanted in only)
@@ -30,68 +36,75 @@ def actions_for(params: lsp.CodeActionParams, checked: Checked, client: Client) 
     if is_wanted(lsp.CodeActionKind.QuickFix.value):
         here = checked.findings_on(params.range.start.line + 1, params.range.end.line + 1)
         for finding in here[:_MOST_FINDINGS]:
-            actions += _quick_fixes(finding, checked, client)
+            actions += _quick_fixes(finding, checked, client, open_buffer)
     # Editors run this on save, and a broken configuration may be one that excludes the file.
     if is_wanted(FIX_ALL) and not checked.policy.error:
         actions += _fix_all(checked, client)
     return actions
 
 
-def _quick_fixes(finding: Finding, checked: Checked, client: Client) -> Iterator[lsp.CodeAction]:
-    def quick_fix(title: str, *, is_preferred: bool = False) -> lsp.CodeAction:
-        return lsp.CodeAction(title, lsp.CodeActionKind.QuickFix, diagnostics, is_preferred)
+def _quick_fixes(
+    finding: Finding, checked: Checked, client: Client, open_buffer: OpenBuffer
+) -> Iterator[lsp.CodeAction]:
+    def quick_fix(
+        title: str, edit: lsp.WorkspaceEdit | None = None, *, is_preferred: bool = False
+    ) -> lsp.CodeAction:
+        kind = lsp.CodeActionKind.QuickFix
+        return lsp.CodeAction(f"{finding.code}: {title}", kind, diagnostics, is_preferred, edit=edit)
 
     diagnostics = [diagnostic_for(finding, checked, client)]
     if fix := finding.fix:
-        is_safe = fix.safety == "safe"
-        title = f"{finding.code}: {fix.title}" + ("" if is_safe else f" (unsafe: {fix.risk})")
-        new_files = [fix.new_file] if fix.new_file else []
-        yield _with_edits(quick_fix(title, is_preferred=is_safe), fix.edits, new_files, checked, client)
-    if edit := silencing_edit(finding, checked):
-        yield _with_edits(quick_fix(f"{finding.code}: Ignore on this line"), [edit], [], checked, client)
+        is_safe, is_here = fix.safety == "safe", fix.path == checked.source.path
+        target = checked if is_here else _imported(fix.path, checked, open_buffer)
+        if target and (edit := _fixing([fix], target, client)):
+            where = "" if is_here else f" in {Path(fix.path).name}"
+            risk = "" if is_safe else f" (unsafe: {fix.risk})"
+            yield quick_fix(fix.title + where + risk, edit, is_preferred=is_safe)
+    if comment := silencing_edit(finding, checked):
+        yield quick_fix("Ignore on this line", _workspace_edit([comment], checked, client))
     if client.shows_documents:
-        action = quick_fix(f"{finding.code}: Explain {finding.name}")
+        action = quick_fix(f"Explain {finding.name}")
         action.command = lsp.Command(action.title, EXPLAIN, arguments=[finding.code])
         yield action
 
 
 def _fix_all(checked: Checked, client: Client) -> Iterator[lsp.CodeAction]:
-    fixes = [finding.fix for finding in checked.findings if finding.fix and finding.fix.safety == "safe"]
-    if fixes:
-        new_files = list(dict.fromkeys(fix.new_file for fix in fixes if fix.new_file))
-        action = lsp.CodeAction("Apply all safe spawnlint fixes", FIX_ALL)
-        yield _with_edits(action, merge_fixes(fixes), new_files, checked, client)
+    """Only in this buffer: fixing on save must not leave another one changed and unsaved."""
+    fixes = [each.fix for each in checked.findings if each.fix and each.fix.path == checked.source.path]
+    if edit := _fixing([fix for fix in fixes if fix.safety == "safe"], checked, client):
+        yield lsp.CodeAction("Apply all safe spawnlint fixes", FIX_ALL, edit=edit)
 
 
-def _with_edits(
-    action: lsp.CodeAction,
-    edits: Sequence[Edit],
-    new_files: Sequence[NewFile],
-    checked: Checked,
-    client: Client,
-) -> lsp.CodeAction:
-    buffer = checked.buffer
-    text_edits = [
-        lsp.TextEdit(range_of(checked, edit.location, client.encoding), edit.text) for edit in edits
-    ]
-    if new_files:
-        action.title += f" (creates {', '.join(os.path.basename(file.path) for file in new_files)})"
-        if not client.creates_files:
-            paths = [file.path for file in new_files]
-            action.command = lsp.Command(action.title, CREATE_HELPER, arguments=paths)
-    if client.checks_versions:
-        creations = [step for file in new_files if client.creates_files for step in _creation(file)]
-        change = _document_edit(buffer.uri, buffer.version, text_edits)
-        action.edit = lsp.WorkspaceEdit(document_changes=[*creations, change])
+def _imported(path: str, importer: Checked, open_buffer: OpenBuffer) -> Checked | None:
+    try:
+        source, settings = read_source(path), Project().settings_for(path)
+    except (Refused, Undecodable, UnicodeError, SpawnlintError):
+        return None
+    if buffer := open_buffer(path):
+        data = buffer.text.removeprefix("\ufeff").encode(errors="replace")
+        source = from_utf8(path, source.container or source.dialect, data)
     else:
-        action.edit = lsp.WorkspaceEdit(changes={buffer.uri: text_edits})
-    return action
+        buffer = importer.buffer._replace(uri=Path(path).as_uri(), version=None, text="", path=path)
+    return importer._replace(buffer=buffer, policy=importer.policy._replace(settings=settings), source=source)
 
 
-def _creation(file: NewFile) -> tuple[lsp.CreateFile, lsp.TextDocumentEdit]:
-    uri, start = Path(file.path).as_uri(), lsp.Position(0, 0)
-    return lsp.CreateFile(uri), _document_edit(uri, None, [lsp.TextEdit(lsp.Range(start, start), file.text)])
+def _fixing(fixes: Sequence[Fix], checked: Checked, client: Client) -> lsp.WorkspaceEdit | None:
+    if not fixes or not checked.policy.settings:
+        return None
+    draft = Draft(checked.source)
+    draft.helper = helper_for(draft.tree, checked.policy.settings)
+    try:
+        draft.apply(fixes)
+        draft.verify()
+    except Refused:
+        return None
+    return _workspace_edit(draft.edits(), checked, client)
 
 
-def _document_edit(uri: str, version: int | None, edits: list[lsp.TextEdit]) -> lsp.TextDocumentEdit:
-    return lsp.TextDocumentEdit(lsp.OptionalVersionedTextDocumentIdentifier(uri, version), edits)
+def _workspace_edit(edits: Sequence[Edit], checked: Checked, client: Client) -> lsp.WorkspaceEdit:
+    buffer = checked.buffer
+    changes = [lsp.TextEdit(range_of(checked, edit.location, client.encoding), edit.text) for edit in edits]
+    if not client.checks_versions:
+        return lsp.WorkspaceEdit(changes={buffer.uri: changes})
+    document = lsp.OptionalVersionedTextDocumentIdentifier(buffer.uri, buffer.version)
+    return lsp.WorkspaceEdit(document_changes=[lsp.TextDocumentEdit(document, changes)])

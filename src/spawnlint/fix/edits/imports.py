@@ -30,13 +30,10 @@ def imported(at: Node, module: str, name: str) -> tuple[str, list[Change]]:
         return bound.text, []
     if bound := visible.get(module):
         return f"{bound.text}.{name}", []
-    alias = free_name(tree, name)
     if not is_python and (siblings := [each for path, each in visible.items() if path.startswith(module)]):
-        item = _specifier(siblings[-1])
-        renamed = f"{name}{' as ' if item.type == 'import_specifier' else ': '}{alias}"
-        changes = lists.insert_after(tree, item, name if alias == name else renamed)
-        return alias, [Change(change.region, change.text, True) for change in changes]
+        return add_beside(siblings[-1], name)
     if not is_python:
+        alias = free_name(tree, name)
         added = Header(tree).add_javascript(name, alias, "node:" + module, uses_import=uses_import(tree))
         return alias, [added]
     alias = free_name(tree, module)
@@ -45,10 +42,18 @@ def imported(at: Node, module: str, name: str) -> tuple[str, list[Change]]:
     ]
 
 
+def add_beside(sibling: Node, name: str) -> tuple[str, list[Change]]:
+    """Imports `name` in the list that binds `sibling`."""
+    alias, item = free_name(sibling.tree, name), _specifier(sibling)
+    renamed = f"{name}{' as ' if sibling.parent.type != 'object_pattern' else ': '}{alias}"
+    changes = lists.insert_after(sibling.tree, item, name if alias == name else renamed)
+    return alias, [Change(change.region, change.text, True) for change in changes]
+
+
 def unused_import(tree: Tree, word: str) -> list[Change]:
     """Removes the import of `word` if that is its only mention."""
-    mentions = _mentions(tree, word)
-    if len(mentions) != 1 or not (binder := binder_of(bound := mentions[0])):
+    uses = mentions(tree, word)
+    if len(uses) != 1 or not (binder := binder_of(bound := uses[0])):
         return []
     names = [each for each, _ in _bound_by(binder)]
     statement = statement_of(binder)
@@ -77,14 +82,14 @@ def is_visible(bound: Node, at: Node) -> bool:
         raw.type == "type" for raw in _specifier(bound).children
     ):
         return False
-    is_only_binding = all(each is bound or not binder_of(each) for each in _mentions(at.tree, bound.text))
+    is_only_binding = all(each is bound or not binder_of(each) for each in mentions(at.tree, bound.text))
     is_hoisted = statement.type == "import_statement" and at.tree.language.name == "javascript"
     return is_only_binding and statement.parent.contains(at) and (is_hoisted or bound.start < at.start)
 
 
 def free_name(tree: Tree, name: str) -> str:
     free, number = name, 1
-    while _mentions(tree, free):
+    while mentions(tree, free):
         number += 1
         free = f"{name}{'_' * (tree.language.name == 'python')}{number}"
     return free
@@ -92,7 +97,7 @@ def free_name(tree: Tree, name: str) -> str:
 
 def uses_import(tree: Tree) -> bool:
     """Whether a JavaScript file is written as an ES module."""
-    if tree.source.path.endswith((".mjs", ".mts")):
+    if tree.source.path.endswith((".mjs", ".mts")) or tree.source.container:
         return True
     nodes = (node for word in ("import", "export") for node in tree.nodes_of(word, tree.root))
     return any(
@@ -102,7 +107,7 @@ def uses_import(tree: Tree) -> bool:
     )
 
 
-def _mentions(tree: Tree, word: str) -> list[Node]:
+def mentions(tree: Tree, word: str) -> list[Node]:
     return [
         node
         for node in tree.nodes_of(word, tree.root)

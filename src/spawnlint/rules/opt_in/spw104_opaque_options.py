@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Input
+from spawnlint.rules.input_fix import gets_a_file, wrap_fix, wrap_help
 from spawnlint.rules.rule import BOTH, Problem, rule
-from spawnlint.rules.shared import node_drops_input, wrap_help
+from spawnlint.rules.shared import node_drops_input
 
 if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
@@ -15,8 +16,8 @@ if TYPE_CHECKING:
 def opaque_options(call: SpawnCall) -> Iterator[Problem]:
     """A synchronous spawn has options that cannot be seen, so `input` cannot be ruled out.
 
-    Values are followed within one file. Turn this rule on to be sure that no `input` comes in from
-    another: the fix wraps the call, and the helper passes a call without input through untouched.
+    They may come from parsed data or an installed package. Turn this rule on to be sure that no `input`
+    comes in that way: the fix wraps the call, and the helper passes a call without input through untouched.
 
     Wrong:
 
@@ -35,8 +36,8 @@ def opaque_options(call: SpawnCall) -> Iterator[Problem]:
     export const jq = (options) => withInputFile(spawnSync)("jq", ["."], { ...options, timeout: 5000 });
     ```
     """
-    if call.api.input in (Input.SOCKET, Input.PIPE) and not call.is_wrapped:
+    if call.api.input in (Input.SOCKET, Input.PIPE) and not gets_a_file(call):
         option = call.options["input"]
         if option.is_hidden and not option.set_at and not node_drops_input(call):
             message = f"the options of `{call.name}` cannot be seen here, so they may carry `input`"
-            yield Problem(call.region, message, wrap_help(call), mark=call.head, wrap=call)
+            yield Problem(call.region, message, wrap_help(call), mark=call.head, fix=lambda: wrap_fix(call))

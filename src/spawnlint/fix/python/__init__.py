@@ -1,1 +1,0 @@
-"""The fix in Python."""

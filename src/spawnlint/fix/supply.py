@@ -1,0 +1,122 @@
+"""Giving a file the wrapper: the one that it has, an import of a helper file, or a private copy."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from typing import TYPE_CHECKING
+
+from spawnlint.catalog.helper import HELPER_READY_MADE, HELPER_WRAPPERS
+from spawnlint.fix.edits import Change, imports, insert, line_start, newline_of, next_line
+from spawnlint.fix.edits.header import Header, top_level
+from spawnlint.fix.helper_files import Helper
+from spawnlint.fix.helper_text import private_copies, private_copy
+from spawnlint.source.text import Region
+from spawnlint.syntax.targets import binder_of, call_of
+
+if TYPE_CHECKING:
+    from spawnlint.syntax.tree import Tree
+
+_DEFINITIONS = ("function_definition", "class_definition", "decorated_definition")
+
+
+class Supply:
+    """The wrapper's `name` in a file, and the `changes` that define it before the offset `first_call`."""
+
+    def __init__(self, tree: Tree, helper: Helper | None, first_call: int) -> None:
+        self._tree, self._first_call = tree, first_call
+        self._is_python = tree.language.name == "python"
+        self._wrapper = HELPER_WRAPPERS[tree.language.name]
+        self.changes: list[Change] = []
+        self.imports_helper = self.is_new_copy = False
+        self.name = (
+            self._own_copy() or self._own_import(helper) or (self._import(helper) if helper else self._copy())
+        )
+
+    def _own_copy(self) -> str | None:
+        for copy in private_copies(self._tree.source):
+            bindings = list(filter(binder_of, imports.mentions(self._tree, copy.name)))
+            if len(bindings) == 1 and (copy.span[0] < self._first_call or not self._is_python):
+                return copy.name
+        return None
+
+    def _own_import(self, helper: Helper | None) -> str | None:
+        tree, ready_made = self._tree, HELPER_READY_MADE[self._tree.language.name][0]
+        stems = r"with.input.file|spawnlint\.runtime" + (f"|{re.escape(helper.stem)}" if helper else "")
+        for bound, path in imports.imports_naming(tree, self._wrapper):
+            module, _, name = path.rpartition(".")
+            uses = filter(None, map(call_of, imports.mentions(tree, bound.text)))
+            is_ours = re.search(stems, module) or any(map(call_of, uses))  # or used as ours is: `f(a)(b)`
+            # Release 0.1.0 imported it in both arms of `if __package__:`.
+            is_at_top = bound.owner is tree.root and bound.start < self._first_call
+            if name == self._wrapper and is_ours:
+                bindings = filter(binder_of, imports.mentions(tree, bound.text))
+                is_both_ways = self._is_python and is_at_top and tree.has("__package__")
+                if imports.is_visible(bound, tree.at(self._first_call)) or (
+                    is_both_ways and all(each.parent.type == bound.parent.type for each in bindings)
+                ):
+                    return bound.text
+        for bound, path in imports.imports_naming(tree, ready_made):
+            if path.endswith(ready_made) and imports.is_visible(bound, tree.at(self._first_call)):
+                name, self.changes = imports.add_beside(bound, self._wrapper)
+                return name
+        return None
+
+    def _import(self, helper: Helper) -> str:
+        name, header = imports.free_name(self._tree, self._wrapper), Header(self._tree)
+        if self._is_python:
+            names = name if name == self._wrapper else f"{self._wrapper} as {name}"
+            change = header.add_python(f"from {helper.specifier} import {names}", is_own_module=True)
+        elif not (uses_import := imports.uses_import(self._tree)) and _shadows_require(self._tree):
+            return self._copy()
+        else:
+            change = header.add_javascript(self._wrapper, name, helper.specifier, uses_import=uses_import)
+        self.changes, self.imports_helper = [change], True
+        return name
+
+    def _copy(self) -> str:
+        tree, source = self._tree, self._tree.source
+        name = "_" * self._is_python + self._wrapper  # `import *` passes over a name with an underscore
+        if source.dialect in ("typescript", "tsx") and not imports.uses_import(tree):
+            name += f"{zlib.crc32(source.data) % 1000}"  # TypeScript gives all its scripts one global scope
+        name = imports.free_name(tree, name)
+        place = self._before_first_use if self._is_python else self._at_end
+        offset, text = place(private_copy(source.dialect, name))
+        self.changes, self.is_new_copy = (
+            [insert(tree, offset, text.replace("\n", newline_of(tree)), True)],
+            True,
+        )
+        return name
+
+    def _at_end(self, copy: str) -> tuple[int, str]:
+        """A function declaration is hoisted, so it can stay out of the reader's way."""
+        last = list(top_level(self._tree))[-1]
+        return len(self._tree.code[: last.end_byte].rstrip()), "\n\n" + copy.rstrip()
+
+    def _before_first_use(self, copy: str) -> tuple[int, str]:
+        """Above the first definition, or above the first call if that comes sooner."""
+        tree, header, offset = self._tree, Header(self._tree), None
+        for raw in top_level(tree):
+            if raw.type in _DEFINITIONS or raw.end_byte > self._first_call:
+                break
+            if not raw.is_extra:
+                offset = next_line(tree, raw.end_byte) or offset
+        if offset is None:
+            return line_start(tree, header.top()), copy + "\n\n"
+        blank_lines = re.compile(rb"(?:[ \t]*\r?\n){0,2}").match(tree.code, offset)
+        return offset, "\n\n" + copy + "\n" * (2 - (blank_lines[0].count(b"\n") if blank_lines else 0))
+
+
+def copy_removal(tree: Tree) -> tuple[list[Change], str] | None:
+    """What deletes a private copy that nobody has edited, and the copy's name."""
+    for copy in private_copies(tree.source):
+        uses = imports.mentions(tree, copy.name)
+        if copy.is_unedited and sum(not call_of(use) for use in uses) == 1:
+            start = len(tree.code[: copy.span[0]].rstrip())
+            end = copy.span[1] if start else len(tree.code) - len(tree.code[copy.span[1] :].lstrip())
+            return [Change(Region(tree.source, start, end), "")], copy.name
+    return None
+
+
+def _shadows_require(tree: Tree) -> bool:
+    return any(binder_of(each) for each in imports.mentions(tree, "require"))
