@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 Span = tuple[int, int]  # start and end offsets into `Source.data`
 Severity = Literal["error", "warning"]
@@ -67,10 +67,6 @@ class Fix(NamedTuple):
     checksum: int  # of the text that the edits were worked out for
     risk: str | None = None  # why it is unsafe
     drops: tuple[str, ...] = ()  # imported names, to remove if the edits leave them unused
-
-    @property
-    def new_file(self) -> Any:
-        return None
 
 
 # Placeholders in the text of an edit. A report needs neither, so they are filled in only to apply a fix.

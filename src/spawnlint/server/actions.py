@@ -20,7 +20,7 @@ from spawnlint.server.positions import range_of
 from spawnlint.source.decode import Undecodable, from_utf8
 
 FIX_ALL = "source.fixAll.spawnlint"
-CREATE_HELPER, EXPLAIN = "spawnlint.createHelper", "spawnlint.explain"
+EXPLAIN = "spawnlint.explain"
 _MOST_FINDINGS = 10  # each costs another check, and a selection may span the whole file
 OpenBuffer = Callable[[str], Buffer | None]  # by path
 
