@@ -16,12 +16,18 @@ from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
+    from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.forms import Node
 
 _WAITS = ("wait", "communicate", "poll")
 _SIGNALS = ("kill", "terminate", "send_signal")
 _MESSAGE_FUNCTION = r"(?i)print|log|debug|info|warn|error|exception|write"
 _READS_TO_END = ("read", "readlines")
+
+
+def child_of(call: SpawnCall) -> Child | None:
+    """What the program does with the handle, if the call gives one."""
+    return call.child
 
 
 class Child:
