@@ -2,6 +2,7 @@
 "use strict";
 
 const { spawn } = require("node:child_process");
+const { once } = require("node:events");
 const fs = require("node:fs");
 const os = require("node:os");
 const path = require("node:path");
@@ -18,26 +19,23 @@ class EndedBySignal extends Error {
 }
 
 /** Resolves to the exit status. With `stopsUs`, a signal is an error even if the child survives it. */
-function run(program, args, { stopsUs = false, ...options }) {
-  return new Promise((resolve, reject) => {
-    let child, received;
-    const forward = (signal) => {
-      received = signal;
-      setTimeout(() => child.kill(signal), signal === "SIGINT" ? SIGINT_DELAY_MS : 0).unref();
-    };
-    for (const signal of SIGNALS) process.on(signal, forward);
-    child = spawn(program, args, {
-      ...options,
-      env: { ...process.env, PATH: trustedFolders().join(path.delimiter) },
-    });
-    child.on("error", reject);
-    child.on("close", (status, signal) => {
-      for (const each of SIGNALS) process.off(each, forward);
-      const ending = (stopsUs && received) || signal;
-      if (ending) reject(new EndedBySignal(ending));
-      else resolve(status);
-    });
-  });
+async function run(program, args, { stopsUs = false, ...options }) {
+  const env = { ...process.env, PATH: trustedFolders().join(path.delimiter) };
+  let child, received;
+  const forward = (signal) => {
+    received = signal;
+    setTimeout(() => child.kill(signal), signal === "SIGINT" ? SIGINT_DELAY_MS : 0).unref();
+  };
+  for (const signal of SIGNALS) process.on(signal, forward);
+  try {
+    child = spawn(program, args, { ...options, env });
+    const [status, signal] = await once(child, "close"); // rejects if it cannot be started
+    const ending = (stopsUs && received) || signal;
+    if (ending) throw new EndedBySignal(ending);
+    return status;
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, forward);
+  }
 }
 
 function exitFor(error) {
