@@ -24,7 +24,7 @@ def test_text_shows_the_call_the_input_and_what_to_do(tmp_path):
     done = spawnlint(cwd=tmp_path)
     assert done.returncode == 1
     assert done.stdout.splitlines() == [
-        "a.mjs:4:11: SPW101 `spawnSync` sends `input` over a socket, which can hang on macOS",
+        "a.mjs:4:11: SPW101 `spawnSync` sends `input` over a socket, which can fail with `EPIPE` and stall on macOS",
         '4 │ const r = spawnSync("jq", options);',
         "  │           ^^^^^^^^^",
         "3 │ options.input = json;",
@@ -287,3 +287,12 @@ def test_the_report_is_whole_when_pre_commit_splits_its_list(git_repo, tmp_path_
     for arguments, expected in (["--all-files"], [names[0], names[-1]]), (["--files", names[1]], []):
         run_script(sys.executable, "-m", "pre_commit", "run", *arguments, cwd=git_repo, env=env)
         assert [each["path"] for each in json.loads((git_repo.path / "report.json").read_text())] == expected
+
+
+def test_recording_one_file_keeps_the_baseline_of_the_others(tmp_path):
+    write_files(tmp_path, dict.fromkeys(["a.py", "a.pyw", "b.py"], PY))
+    spawnlint("--write-baseline", "known.json", cwd=tmp_path)
+    write_files(tmp_path, {"a.py": ""})
+    spawnlint("a.py", "--write-baseline", "known.json", cwd=tmp_path)
+    entries = json.loads((tmp_path / "known.json").read_text())["findings"]
+    assert [entry["path"] for entry in entries] == ["a.pyw", "b.py"]

@@ -1,4 +1,4 @@
-;;; Print the current buffer's first diagnostic as JSON, apply the preferred fix and save.  -*- lexical-binding: t -*-
+;;; Print the current buffer's first diagnostic as JSON, apply its fix and save.  -*- lexical-binding: t -*-
 
 (require 'eglot)
 
@@ -19,7 +19,6 @@
                                :message (flymake-diagnostic-text shown)))))
 
 (eglot-execute (eglot-current-server)
-               (seq-find (lambda (action) (eq t (plist-get action :isPreferred)))
-                         (eglot-code-actions (point) (point))))
+               (car (eglot-code-actions (point) (point))))
 (save-buffer)
 (eglot-shutdown (eglot-current-server))

@@ -53,3 +53,17 @@ def test_the_baseline_is_followed_and_generated_files_are_left_alone(tmp_path):
         write(tmp_path, {"a.py": PYTHON_PROGRAM})
         run_module("spawnlint", "--write-baseline", "known.json", cwd=tmp_path)
         assert editor.pushed("a.py") == []
+
+
+@pytest.mark.parametrize(
+    ("method", "params"),
+    [
+        ("workspace/didChangeConfiguration", {"settings": {}}),
+        ("workspace/didChangeWatchedFiles", {"changes": []}),
+    ],
+)
+def test_a_notice_of_changed_settings_raises_no_error(tmp_path, method, params):
+    with Editor(tmp_path) as editor:
+        editor.notify(method, params)
+        editor.diagnose("a.py", PYTHON_PROGRAM)
+        assert editor.unread == []

@@ -38,13 +38,20 @@ def check(arguments: Namespace) -> int:
         arguments.paths = paths_so_far(arguments)
     text = sys.stdin.buffer.read(LARGEST_FILE + 1) if arguments.stdin_filename else None
     report = Report(())
-    found, has_failed = (
-        _in_files(arguments, project, report) if text is None else _in_text(arguments, project, text, report)
-    )
+    targets = Targets(arguments, project)
+    if text is None:
+        found = _in_files(arguments, project, targets, report)
+    else:
+        found = _in_text(arguments, project, text, report)
+    has_failed = targets.has_failed
     if arguments.write_baseline:
         from spawnlint.cli import fixing
 
-        return 2 if has_failed else fixing.write_baseline(_in_order(found), arguments.write_baseline)
+        return (
+            2
+            if has_failed
+            else fixing.write_baseline(_in_order(found), arguments.write_baseline, targets.covers)
+        )
     findings = _in_order(found)
     if not arguments.no_baseline:
         findings = not_yet_known(findings, lambda path: arguments.baseline or project.baseline_of(path))
@@ -52,18 +59,22 @@ def check(arguments: Namespace) -> int:
     if arguments.fix or arguments.diff:
         from spawnlint.cli import fixing
 
-        outcome = fixing.fix(arguments, project, findings, text)
+        outcome = fixing.fix(arguments, project, findings, text, targets.with_helper)
         has_failed = has_failed or bool(outcome.failures)
         if arguments.diff:
             return fixing.show_diff(arguments, outcome, has_failed)
         findings, report.fixed = outcome.remaining, outcome.fixed
         if text is not None:
-            write(sys.stdout, outcome.text)
+            write(sys.stdout, text := outcome.text)
             stream = sys.stderr
     report.findings = _in_order(
         [each for each in findings if each.severity == "error" or not arguments.quiet]
     )
     report.hidden_warnings = len(findings) - len(report.findings)
+    if arguments.output_format == "sarif":
+        from spawnlint.cli import fixing
+
+        report.findings = fixing.with_whole_fixes(report.findings, project, text)
     report.has_colour = not arguments.output_file and has_colour(stream)
     deliver(arguments, _rendered(arguments, report), stream)
     return 2 if has_failed else int(fails(arguments, findings))
@@ -76,9 +87,8 @@ def _in_order(findings: list[Finding]) -> list[Finding]:
     )
 
 
-def _in_files(arguments: Namespace, project: Project, report: Report) -> tuple[list[Finding], bool]:
-    """The findings, and whether a named path could not be read. The files are counted in `report`."""
-    targets = Targets(arguments, project)
+def _in_files(arguments: Namespace, project: Project, targets: Targets, report: Report) -> list[Finding]:
+    """The files are counted in `report`."""
     with Progress() as progress:
         outcomes = scan(targets, progress.advance)
     if project.wrapper_origins and arguments.changed_since is None:
@@ -90,18 +100,16 @@ def _in_files(arguments: Namespace, project: Project, report: Report) -> tuple[l
     report.checked = progress.count - len(skipped)
     report.generated, report.silenced = len(targets.generated) + skipped.count(True), skipped.count(False)
     findings = [each for each in outcomes if not isinstance(each, Skipped)]
-    return findings + targets.unreadable_folders, targets.has_failed
+    return findings + targets.unreadable_folders
 
 
-def _in_text(
-    arguments: Namespace, project: Project, text: bytes, report: Report
-) -> tuple[list[Finding], bool]:
+def _in_text(arguments: Namespace, project: Project, text: bytes, report: Report) -> list[Finding]:
     path = os.path.abspath(arguments.stdin_filename)
     if arguments.force_exclude and project.is_excluded(path, os.getcwd()):
-        return [], False
+        return []
     if arguments.force_exclude and not arguments.include_generated and is_generated(path, text):
         report.generated = 1
-        return [], False
+        return []
     report.checked = 1
     if not (kind := kind_of(path, text)):
         raise SpawnlintError(
@@ -109,7 +117,7 @@ def _in_text(
         )
     if len(text) > LARGEST_FILE and arguments.fix:
         raise SpawnlintError(f"standard input is above the limit of {LARGEST_FILE >> 20} MiB")
-    return check_bytes(path, kind, text, project.settings_for(path), on_disk=False), False
+    return check_bytes(path, kind, text, project.settings_for(path), on_disk=False)
 
 
 def _rendered(arguments: Namespace, report: Report) -> str:

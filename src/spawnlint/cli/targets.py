@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import stat
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -24,13 +25,17 @@ if TYPE_CHECKING:
 class Targets:
     def __init__(self, arguments: Namespace, project: Project) -> None:
         self._project, self._forces_exclude = project, arguments.force_exclude
-        self._named: list[str] = arguments.paths or ["."]
+        self._named: list[str] = (
+            [arguments.stdin_filename] if arguments.stdin_filename else arguments.paths or ["."]
+        )
         revision = arguments.changed_since
         self._changes = None if revision is None else Changes(revision, os.getcwd())
         self._on_generated = None if arguments.include_generated else self._note_generated
         self.has_failed = False  # a named path could not be read; the others are still checked
         self.unreadable_folders: list[Finding] = []
         self.generated: set[str] = set()  # skipped without being read
+        self._notes_helpers = arguments.fix or arguments.diff
+        self.with_helper: list[str] = []  # in a run that fixes: the files that have a helper configured
         self.folders: list[str] = []  # those that were named
 
     def __iter__(self) -> Iterator[Job]:
@@ -40,7 +45,23 @@ class Targets:
             *(walk(folder, self._project, self._note, self._on_generated) for folder in self.folders),
         )
         unique = _without_repeats(jobs) if len(self._named) > 1 else jobs
-        return unique if (changes := self._changes) is None else (job for job in unique if job[0] in changes)
+        wanted = (
+            unique if (changes := self._changes) is None else (job for job in unique if job[0] in changes)
+        )
+        return map(self._note_helper, wanted) if self._notes_helpers else wanted
+
+    def covers(self, path: str) -> bool:
+        """Whether a file was named, or is below a folder that was."""
+        return os.path.join(os.path.realpath(path), "").startswith(self._real_prefixes)
+
+    @cached_property
+    def _real_prefixes(self) -> tuple[str, ...]:
+        return tuple(os.path.join(os.path.realpath(name), "") for name in self._named)
+
+    def _note_helper(self, job: Job) -> Job:
+        if job[1].python_helper or job[1].javascript_helper:
+            self.with_helper.append(job[0])
+        return job
 
     def _sorted_out(self, name: str) -> str | None:
         """The path of a file to check. A folder is noted for the walk."""

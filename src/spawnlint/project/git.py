@@ -42,6 +42,15 @@ def private_file(name: str) -> str | None:
         return None
 
 
+def is_ignored(path: str) -> bool:
+    """False without git, or outside a repository."""
+    repository = repository_of(os.path.dirname(path))
+    try:
+        return bool(repository and _git(repository, "check-ignore", "--", path))
+    except SpawnlintError:  # also how git says no
+        return False
+
+
 def tracked_yet_ignored(repository: str) -> list[str]:
     """Files that match `.gitignore` but were added anyway."""
     try:

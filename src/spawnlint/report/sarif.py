@@ -69,7 +69,7 @@ def _result(finding: Finding, identity: str) -> Json:
             for index, note in enumerate(notes)
         ]
     if finding.fix:
-        result["fixes"] = [_fix(finding.path, finding.fix)]
+        result["fixes"] = [_fix(finding.fix)]
     return result
 
 
@@ -103,11 +103,11 @@ def _location(path: str, where: Location) -> Json:
     }
 
 
-def _fix(path: str, fix: Fix) -> Json:
+def _fix(fix: Fix) -> Json:
     replacements = [
         {"deletedRegion": _region(edit.location), "insertedContent": {"text": edit.text}}
         for edit in fix.edits
     ]
-    changes = [{"artifactLocation": _artifact(path), "replacements": replacements}]
+    changes = [{"artifactLocation": _artifact(fix.path), "replacements": replacements}]
     title = f"{fix.title} (unsafe: {fix.risk})" if fix.safety == "unsafe" else fix.title
     return {"description": _message(title), "artifactChanges": changes, "properties": {"safety": fix.safety}}

@@ -49,6 +49,8 @@ def _lines(report: Report, finding: Finding) -> Iterator[str]:
             if fix.safety == "safe"
             else f"`spawnlint --fix --unsafe-fixes` (unsafe: {fix.risk})"
         )
+        if fix.path != finding.path:
+            how += f" (edits {relative(fix.path)})"
         yield f"{margin} = {report.paint('1', 'fix')}: {printable(how)}"
     elif finding.held_back:
         yield f"{margin} = {report.paint('1', 'no fix')}: {printable(finding.held_back)}"

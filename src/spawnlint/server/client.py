@@ -13,7 +13,6 @@ class Client(NamedTuple):
     pulls_diagnostics: bool
     refreshes_diagnostics: bool
     checks_versions: bool
-    creates_files: bool
     shows_documents: bool
     takes_action_literals: bool  # or else a code action must be a plain command
     applies_edits: bool
@@ -32,7 +31,6 @@ def client_with(capabilities: lsp.ClientCapabilities, encoding: str | None, page
         pulls_diagnostics=bool(documents and documents.diagnostic),
         refreshes_diagnostics=bool(workspace.diagnostics and workspace.diagnostics.refresh_support),
         checks_versions=bool(edits.document_changes),
-        creates_files=bool(edits.document_changes and "create" in (edits.resource_operations or ())),
         shows_documents=bool(window and window.show_document and window.show_document.support),
         takes_action_literals=bool(actions and actions.code_action_literal_support),
         applies_edits=bool(workspace.apply_edit),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shutil
+from typing import Any
 
 from lsprotocol import types as lsp
 
@@ -51,7 +52,8 @@ def create_server(pages_folder: str) -> Session:
     @session.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
     @session.feature(lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     @session.feature(lsp.WORKSPACE_DID_CHANGE_CONFIGURATION)
-    def configuration_may_have_changed(_: object) -> None:
+    def configuration_may_have_changed(_: Any) -> None:
+        # Not `object`: pygls would take that for a wish to be passed the server as well.
         session.follow_configuration()
 
     @session.feature(lsp.TEXT_DOCUMENT_DIAGNOSTIC, lsp.DiagnosticOptions(False, False, "spawnlint"))
@@ -62,7 +64,7 @@ def create_server(pages_folder: str) -> Session:
         # Checked afresh: the request's diagnostics may be of an older text.
         if not (checked := session.check(params.text_document.uri, with_fixes=True)):
             return []
-        actions = actions_for(params, checked, client := session.client)
+        actions = actions_for(params, checked, client := session.client, session.open_buffer)
         return (
             actions if client.takes_action_literals else plain_commands.offer(actions, client.applies_edits)
         )

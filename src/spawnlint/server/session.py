@@ -88,6 +88,11 @@ class Session(LanguageServer):
         if changed and self.client.pulls_diagnostics and self.client.refreshes_diagnostics:
             self.workspace_diagnostic_refresh(None)
 
+    def open_buffer(self, path: str) -> Buffer | None:
+        return next(
+            (each for each in map(self._buffer, self._policies) if each.has_file and each.path == path), None
+        )
+
     def tell(self, message: str, kind: lsp.MessageType = lsp.MessageType.Warning) -> None:
         self.window_show_message(lsp.ShowMessageParams(kind, f"spawnlint: {printable(message)}"))
 
