@@ -1,6 +1,7 @@
 """The server's life cycle, its memory, and editors that can do less."""
 
 import psutil
+import pytest
 from integrations.lsp_client import Editor, edited
 from integrations.support import NODE_CALL, NODE_IMPORT, PYTHON_PROGRAM, run_module, write
 
