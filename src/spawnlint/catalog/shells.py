@@ -1,16 +1,120 @@
-"""The text of `sh -c`, in either language."""
+"""Shells, and the programs that hand one of their arguments to a shell."""
 
 from __future__ import annotations
 
 import re
+from enum import Enum, auto
 
 from stringzilla import contains
 
-_SHELL = rb"""sh(?:(?<=["'`/]sh)|(?<=[bd]ash)|(?<=["'`/][zka]sh))(?:\.exe)?["'`]"""
-_COMMAND_FLAG = rb"""-(?<=["'`]-)[a-zA-Z]*c[a-zA-Z]*["'`]"""
+
+def words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+class Dialect(Enum):
+    POSIX = auto()
+    POWERSHELL = auto()
+    CMD = auto()
+
+
+class ShellProgram:
+    """With a `flag`, the argument after it is shell text. With none, the operands are joined into some.
+
+    `flag`, `valued` (the options that take a value) and `inert` (those with which no text is run) are
+    patterns. `operands` is how many other operands may come before the text.
+    """
+
+    def __init__(
+        self,
+        names: str,
+        flag: str | None = None,
+        *,
+        valued: str = "",
+        inert: str = "",
+        operands: int = 0,
+        dialect: Dialect = Dialect.POSIX,
+        is_remote: bool = False,
+    ) -> None:
+        self.names, self.flag, self.valued, self.inert = names.split(), flag, valued, inert
+        self.operands, self.dialect, self.is_remote = operands, dialect, is_remote
+
+
+_PROGRAMS = (
+    ShellProgram(
+        "sh bash dash ash zsh ksh mksh csh tcsh fish",
+        r"-[a-zA-Z]*c[a-zA-Z]*|--command",
+        valued=r"[-+][a-z]*[oO]|--rcfile|--init-file",
+        inert=r"-[a-z]*n[a-z]*|--no-execute",
+    ),
+    ShellProgram("su runuser", r"-[a-z]*c|--command", valued=r"-[sgGw]|--shell|--group", operands=1),
+    ShellProgram("flock", r"-c|--command", valued=r"-[wE]|--timeout", operands=1),
+    ShellProgram("script", r"-[a-z]*c|--command", operands=1),
+    ShellProgram("nix-shell", r"--run|--command", operands=100),
+    ShellProgram("ssh", valued=r"-[a-zA-Z46]*[BbcDEeFIiJLlmOoPpQRSWw]", operands=1, is_remote=True),
+    ShellProgram("watch", valued=r"-[nq]|--interval", inert=r"-[a-z]*x|--exec"),
+    ShellProgram(
+        "powershell pwsh",
+        r"-(?i:c|command)",
+        valued=r"-(?i:ex\w*|ep|w\w*|(?:in|out)putformat|version)",
+        dialect=Dialect.POWERSHELL,
+    ),
+    ShellProgram("cmd", r"/[cCkK]", dialect=Dialect.CMD),
+)
+SHELL_PROGRAMS = {name: program for program in _PROGRAMS for name in program.names}
+
+# The environment variables that name a shell.
+SHELL_VARIABLES = {"SHELL": "sh", "COMSPEC": "cmd", "ComSpec": "cmd", "comspec": "cmd"}
+
+# They run the program that their arguments name.
+LAUNCHERS = words(
+    """sudo doas pkexec env nice ionice nohup setsid stdbuf time timeout xargs chroot unshare nsenter busybox
+    fakeroot sshpass wsl caffeinate xvfb-run systemd-run docker podman kubectl"""
+)
+
+# Without a shell, these are missing or do something else. The last line is cmd's.
+BUILTINS = words(
+    """. : [ alias bg cd command echo eval exec exit export fg hash jobs kill read set source time trap type
+    ulimit umask unset wait if for while until case function test
+    call cls copy del dir erase md mklink move rd ren rename start ver"""
+)
+
+# On Windows these are `.cmd` files, which only a shell can start.
+WINDOWS_SCRIPTS = words(
+    """npm npx yarn pnpm pnpx corepack tsc tsx ts-node eslint prettier biome jest vitest mocha playwright vite
+    webpack rollup esbuild babel next turbo nx lerna gulp grunt vsce node-gyp electron expo ng cdk firebase
+    vercel wrangler claude gemini codex code az gcloud gsutil mvn gradle conda flutter composer gem bundle"""
+)
+
+# What takes an argument list, in the place of each function that takes shell text.
+WITHOUT_SHELL = {
+    "child_process.exec": "child_process.execFile",
+    "child_process.execSync": "child_process.execFileSync",
+    "asyncio.create_subprocess_shell": "asyncio.create_subprocess_exec",
+}
+
+_NAMES = {**SHELL_PROGRAMS, **{variable: SHELL_PROGRAMS[name] for variable, name in SHELL_VARIABLES.items()}}
+# One search for `sh"` spares those for `bash"`, `zsh"` and the rest.
+_STEMS = [name for name in _NAMES if not any(name != other and name.endswith(other) for other in _NAMES)]
+_ENDINGS = {stem: [(stem + end).encode() for end in ('"', "'", ".exe")] for stem in _STEMS}
 
 
 def may_invoke_shell(code: bytes) -> bool:
-    """Without a `"sh"` and a `"-c"` somewhere, no argument list can hold them."""
-    has_ending = any(contains(code, ending) for ending in (b'sh"', b"sh'", b"sh`", b"sh.exe"))
-    return bool(has_ending and re.search(_SHELL, code) and re.search(_COMMAND_FLAG, code))
+    """Without such a program and its flag in strings somewhere, no argument list can hold them."""
+    for stem, endings in _ENDINGS.items():
+        for ending in endings:
+            if contains(code, ending):
+                if _names_program(code, stem):
+                    return True
+                break
+    return False
+
+
+def _names_program(code: bytes, stem: str) -> bool:
+    for found in re.finditer(rb"""%s(?=(?:\.exe)?["'])""" % stem.encode(), code):
+        before = code[max(found.end() - 20, 0) : found.end()]
+        word = re.search(rb"""["'/\\]([\w-]+)$""", before)
+        if word and (program := _NAMES.get(word[1].decode())):
+            if not program.flag or re.search(rb"""["'](?:%s)["']""" % program.flag.encode(), code):
+                return True
+    return False

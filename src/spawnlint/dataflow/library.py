@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 from spawnlint.dataflow import members, sequences
 from spawnlint.dataflow.mutations import fields_given
 from spawnlint.dataflow.places import class_around
+from spawnlint.dataflow.quoting import BY_QUOTING, MATCH, Escaped, removed_by
+from spawnlint.dataflow.regexes import Regex, regex_of
 from spawnlint.dataflow.texts import constant_strings, constants, formatted
 from spawnlint.dataflow.values import (
     ABSENT,
     NUMBER,
-    QUOTED,
     UNKNOWN_MODULE,
     Arguments,
     Closure,
@@ -33,17 +34,17 @@ from spawnlint.dataflow.values import (
     Value,
     Values,
     distinct,
+    is_speculative,
     pending_arguments,
     unedited,
 )
 from spawnlint.syntax import forms
+from spawnlint.syntax.behaviour import Behaviour
+from spawnlint.syntax.forms import Node
 from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
-    from spawnlint.syntax.forms import Node
-
-_QUOTING_NAME = r"(?i)quote|escape|shlex|saniti[sz]e|^_?(?:sh)?q$|^esc$"
 
 
 def result(flow: Flow, node: Node, call: forms.Call, frame: Frame | None) -> Values | None:
@@ -54,8 +55,6 @@ def result(flow: Flow, node: Node, call: forms.Call, frame: Frame | None) -> Val
     if behaviour := flow.language.compiler_helper(name):
         return _function(flow, behaviour, node, call, frame)
     callees = flow.values(call.callee, frame)
-    if _is_quoting(name) and not any(map(_only_adds_quotes, callees)):
-        return (QUOTED,)
     for callee in callees:
         if type(callee) is External and callee.path.endswith("." + flow.names.helper_wrapper):
             return _wrapped(call, frame)
@@ -80,16 +79,6 @@ def _called_name(callee: Node) -> str:
     return last_name(form.target) if is_default_export and isinstance(form, forms.Member) else name
 
 
-def _is_quoting(name: str) -> bool:
-    return re.search(_QUOTING_NAME, name) is not None and not re.search(r"(?i)un(?:quote|escape)", name)
-
-
-def _only_adds_quotes(function: Value) -> bool:
-    """A function of this file that, whatever its name, looks at none of the characters."""
-    body = getattr(function.node.form, "body", None) if type(function) is Closure else None
-    return bool(body and "(" not in body.text.replace("JSON.stringify(", "") and "for " not in body.text)
-
-
 def bases_of(flow: Flow, owner: Node | None) -> Values:
     form = owner and owner.form
     bases = form.bases if isinstance(form, forms.Class) else []
@@ -99,45 +88,57 @@ def bases_of(flow: Flow, owner: Node | None) -> Values:
 def _function(flow: Flow, behaviour: str, node: Node, call: forms.Call, frame: Frame | None) -> Values | None:
     arguments = pending_arguments(call, frame)
     match behaviour, arguments.positional:
-        case "import", [specifier, *_]:
+        case Behaviour.IMPORT, [specifier, *_]:
             return _imported(flow, call, specifier)
-        case ("same", [value, *_]) | ("last", [_, value]):
+        case (Behaviour.SAME, [value, *_]) | (Behaviour.LAST, [_, value]):
             return flow.force(value)
-        case "same", []:
+        case Behaviour.SAME, []:
             return (Items(node, ()),)
-        case "merge", sources:
+        case Behaviour.MERGE, sources:
             return (Record(node, [*(Field(None, source) for source in sources), *arguments.keywords]),)
-        case "assign" | "define" | "describe", [first, *_]:
+        case Behaviour.ASSIGN | Behaviour.DEFINE | Behaviour.DESCRIBE, [first, *_]:
             return (Record(node, [Field(None, first), *fields_given(flow, behaviour, call, frame)]),)
-        case "omit", [source, keys, *_]:
+        case Behaviour.OMIT, [source, keys, *_]:
             removed = [Field(key, None) for key in sequences.elements(flow, keys, node)]
             return (Record(node, [Field(None, source), *removed]),)
-        case "spread-arrays", [first, second, *_]:
+        case Behaviour.SPREAD_ARRAYS, [first, second, *_]:
             return (Items(node, [Splat(first), Splat(second)]),)
-        case "member", [container, key, *default]:
+        case Behaviour.MEMBER, [container, key, *default]:
             return _member_or(flow, container, key, default, node)
-        case "partial", [target, *given]:
+        case Behaviour.PARTIAL, [target, *given]:
             return (Partial(target, Arguments(given, arguments.keywords)),)
-        case "promisify", [target]:
+        case Behaviour.PROMISIFY, [target]:
             return (Partial(target, Arguments(), "promisify"),)
-        case "super", _:
+        case Behaviour.SUPER, _:
             return bases_of(flow, class_around(node))
-        case "map", [function, container]:
+        case Behaviour.MAP, [function, container]:
             return _mapped(flow, container, function, node, frame)
-        case "printf", [template, *given]:
+        case Behaviour.PRINTF, [template, *given]:
             return _formatted(flow, template, "%", Arguments(given), node)
-        case "path", parts:
+        case Behaviour.PATH, parts:
             return (Text([piece for part in parts for piece in (Constant("/"), _as_text(part))][1:]),)
+        case Behaviour.QUOTE, [text, *_]:
+            return (Escaped(text, BY_QUOTING),)
+        case Behaviour.REGEX, [source, *_]:
+            return tuple(Regex(text) for text in constant_strings(flow, source)) or None
+        case Behaviour.REGEX_REPLACE, [pattern, replacement, text, *count]:
+            return (
+                _replaced(
+                    flow, text, regex_of(flow, pattern, strings_too=True), replacement, frame, not count
+                ),
+            )
     return _always(behaviour, node)
 
 
 def _always(behaviour: str, node: Node) -> Values | None:
-    return {
-        "number": (NUMBER,),
-        "numbers": (Many(NUMBER),),
-        "quoted": (QUOTED,),
-        "words": (Many(Unknown(node)),),
-    }.get(behaviour)
+    match behaviour:
+        case Behaviour.NUMBER:
+            return (NUMBER,)
+        case Behaviour.NUMBERS:
+            return (Many(NUMBER),)
+        case Behaviour.WORDS:
+            return (Many(Unknown(node)),)
+    return None
 
 
 def _imported(flow: Flow, call: forms.Call, specifier: Value) -> Values:
@@ -152,30 +153,33 @@ def _method(
 ) -> Values | None:
     arguments = pending_arguments(call, frame)
     match behaviour, arguments.positional:
-        case "same", _:
+        case Behaviour.SAME, _:
             return flow.force(receiver)
-        case "filter", [Pending(node=test), *_]:
+        case Behaviour.FILTER, [Pending(node=test), *_]:
             return (Unknown(node),) if flow.tree.find("input", test) else flow.force(receiver)
-        case "get" | "pop" | "setdefault", [key, *default]:
+        case Behaviour.GET | Behaviour.POP | Behaviour.SETDEFAULT, [key, *default]:
             return _member_or(flow, receiver, key, default or [Constant(None)], node)
-        case "bind", [_, *given]:
+        case Behaviour.BIND, [_, *given]:
             return (Partial(receiver, Arguments(given)),)
-        case "map", [function, *_]:
+        case Behaviour.MAP, [function, *_]:
             return _mapped(flow, receiver, function, node, frame)
-        case "concat", others:
+        case Behaviour.CONCAT, others:
             return (_concatenated(flow, receiver, list(others), node),)
-        case "join-argument", [container]:
+        case Behaviour.JOIN_ARGUMENT, [container]:
             return _joined(flow, container, receiver)
-        case "join-receiver", separators:
+        case Behaviour.JOIN_RECEIVER, [new] if split := _split_by(receiver.node):
+            text, old = (Pending(each, frame) for each in split)
+            return (_substituted(flow, text, old, new, frame, is_every=True),)
+        case Behaviour.JOIN_RECEIVER, separators:
             return _joined(flow, receiver, separators[0] if separators else Constant(","))
-        case "replace", [_, replacement, *_]:
-            texts = constants(flow, replacement) or ()
-            is_inert = bool(texts) or flow.force(replacement) == (QUOTED,)
-            is_escaping = any("\\" in str(text) or "'" in str(text) for text in texts)
-            return (QUOTED,) if is_escaping else (Text([receiver] if is_inert else [receiver, replacement]),)
-        case "format", _:
+        case Behaviour.REPLACE | Behaviour.REPLACE_FIRST, [old, new, *count]:
+            is_every = behaviour is Behaviour.REPLACE and not count
+            return (_substituted(flow, receiver, old, new, frame, is_every),)
+        case Behaviour.REGEX_REPLACE, [replacement, text, *count]:
+            return (_replaced(flow, text, regex_of(flow, receiver), replacement, frame, not count),)
+        case Behaviour.FORMAT, _:
             return _formatted(flow, receiver, "{", arguments, node)
-        case "substitute", mappings:
+        case Behaviour.SUBSTITUTE, mappings:
             named = Arguments((), [*(Field(None, mapping) for mapping in mappings), *arguments.keywords])
             return _formatted(flow, receiver, "$", named, node)
     return _always(behaviour, node)
@@ -202,17 +206,89 @@ def _concatenated(flow: Flow, first: Value, others: list[Value], node: Node) -> 
 
 
 def _mapped(flow: Flow, container: Value, function: Value, node: Node, frame: Frame | None) -> Values:
-    if type(function) is Pending and _is_quoting(last_name(function.node)):
-        return (Many(QUOTED),)
-    element = OneOf(sequences.elements(flow, container, node))
+    is_unseen = type(container) is Pending and _is_unseen(sequences.expand(flow, [Splat(container)]))
+    # What is known of such a list, such as a filter that it has passed, is found from its expression.
+    element = (
+        Unknown(container.node)
+        if is_unseen and type(container) is Pending
+        else OneOf(sequences.elements(flow, container, node))
+    )
     results: list[Value] = []
     for each in flow.force(function):
-        if type(each) is Closure and not (frame and each.node in frame.stack):
-            results += flow.returned(each.node, Frame(each, Arguments([element]), frame))
+        behaviour = flow.language.functions.get(each.path) if type(each) is External else None
+        if type(each) is Closure:
+            results += _results(each, Arguments([element]), frame) or [Unknown(node)]
+        elif behaviour is Behaviour.QUOTE:
+            results.append(Escaped(element, BY_QUOTING))
         else:
-            is_text = type(each) is External and flow.language.functions.get(each.path) == "same"
-            results.append(element if is_text else Unknown(node))
+            is_number = behaviour is Behaviour.NUMBER
+            results.append(element if behaviour is Behaviour.SAME else NUMBER if is_number else Unknown(node))
     return (Many(OneOf(tuple(results))),)
+
+
+def _results(function: Closure, arguments: Arguments, caller: Frame | None) -> list[Value]:
+    """What a callback returns, not yet evaluated. Nothing if it is recursive."""
+    if caller and function.node in caller.stack:
+        return []
+    frame = Frame(function, arguments, caller)
+    return [Pending(node, frame) for node in results_of(function.node)]
+
+
+def results_of(function: Node) -> list[Node]:
+    """The expressions that a function returns."""
+    form = function.form
+    if not isinstance(form, forms.Function):
+        return []
+    if form.body.form is not forms.BLOCK:
+        return [form.body]
+    jumps = [node.form for node in function.tree.nodes_of("return", form.body) if node.owner is function]
+    return [jump.value for jump in jumps if isinstance(jump, forms.Jump) and jump.value]
+
+
+def _split_by(node: Node) -> tuple[Node, Node] | None:
+    """`text` and `old` in `text.split(old)`."""
+    match node.form:
+        case forms.Call(callee=Node(form=forms.Member(target=text, key="split")), arguments=[old]):
+            return text, old
+    return None
+
+
+def _substituted(
+    flow: Flow, text: Value, old: Value, new: Value, frame: Frame | None, is_every: bool
+) -> Value:
+    """`text.replace(old, new)`, where `old` is a string or a pattern."""
+    if regex := regex_of(flow, old):
+        return _replaced(flow, text, regex, new, frame, is_every or regex.is_global)
+    match constants(flow, old):
+        case (str(piece),) if piece:
+            return _replaced(flow, text, Regex(re.escape(piece)), new, frame, is_every)
+    return _replaced(flow, text, None, new, frame, is_every)
+
+
+def _replaced(
+    flow: Flow, text: Value, regex: Regex | None, replacement: Value, frame: Frame | None, is_every: bool
+) -> Value:
+    callbacks = [each for each in flow.force(replacement) if type(each) is Closure]
+    if callbacks:
+        matched = Arguments([Constant(MATCH), Splat(Many(Constant(MATCH)))])
+        replacement = OneOf(
+            tuple(each for callback in callbacks for each in _results(callback, matched, frame))
+        )
+    match constants(flow, replacement):
+        case None:
+            return _with_inserted(flow, text, regex, replacement)
+        case (str(new),) if regex and is_every and (removed := removed_by(regex, new)):
+            return Escaped(text, removed)
+    return Text([text])
+
+
+def _with_inserted(flow: Flow, text: Value, regex: Regex | None, inserted: Value) -> Text:
+    """Where the place of a value in a template cannot be seen, it counts as a word of its own."""
+    match regex and regex.literal, constants(flow, text):
+        case str(placeholder), (str(template),):
+            pieces = template.split(placeholder)
+            return Text([part for piece in pieces for part in (inserted, Constant(piece))][1:])
+    return Text([text, Constant(" "), inserted])
 
 
 def _as_text(item: Value) -> Value:
@@ -227,7 +303,20 @@ def _joined(flow: Flow, container: Value, separator: Value) -> Values:
         elements = [_as_text(item) for item in items for _ in range(2 if type(item) is Splat else 1)]
         return Text([piece for element in elements for piece in (separator, element)][1:])
 
-    return tuple(map(text, sequences.expand(flow, [Splat(container)])))
+    lists = sequences.expand(flow, [Splat(container)])
+    return (Text([container, separator, container]),) if _is_unseen(lists) else tuple(map(text, lists))
+
+
+def _is_unseen(lists: list[Values]) -> bool:
+    """Whether nothing is known of a list's items."""
+    stretches = [
+        unedited(_as_text(item)) if type(item) is Splat else None for items in lists for item in items
+    ]
+    return (
+        bool(stretches)
+        and all(type(each) in (Unknown, External) for each in stretches)
+        and not all(map(is_speculative, filter(None, stretches)))
+    )
 
 
 def _formatted(flow: Flow, template: Value, style: str, arguments: Arguments, node: Node) -> Values | None:

@@ -1,155 +1,243 @@
-"""Finding the run-time value that is built, unquoted, into shell text."""
+"""The run-time values in shell text: where each lands, and whether it can do harm there."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
+from enum import Enum, auto
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from spawnlint.dataflow import sequences
-from spawnlint.dataflow.parameters import callers_of
-from spawnlint.dataflow.values import Constant, External, Pending, Text, Unknown, Value, Values, unedited
-from spawnlint.facts.shell_text import sketch
+from spawnlint.catalog.origins import Origin
+from spawnlint.catalog.shells import Dialect
+from spawnlint.dataflow.quoting import ALL_HAZARDS, BY_QUOTING, Escaped, Hazards, Quoting, hazards_of
+from spawnlint.dataflow.values import Constant, External, OneOf, Pending, Text, Value, is_nothing, unedited
+from spawnlint.facts import guesses
+from spawnlint.facts.copies import copied_from, path_of
+from spawnlint.facts.guards import ruled_out
+from spawnlint.facts.guesses import Content
+from spawnlint.facts.shell_text import HOLE, START, Position, sketch
+from spawnlint.facts.sources import (
+    Source,
+    is_arithmetic,
+    is_for_windows,
+    is_inert,
+    is_trusted_to_quote,
+    sources_of,
+)
 from spawnlint.syntax import forms
-from spawnlint.syntax.control import conditions_of
-from spawnlint.syntax.targets import binder_of, last_name
+from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
-    from spawnlint.source.text import Region
     from spawnlint.syntax.forms import Node
 
-_OUTSIDE_INPUT = ("sys.argv", "os.environ", "process.argv", "process.env", "input()")
-_HARMLESS_RESULTS = ("uuid.", "crypto.randomUUID", "secrets.token_hex")
-# Names are matched by their last word.
-_SHELL_TEXT_NAMES = frozenset({"cmd", "command", "commands", "script", "flag", "flags", "opts", "options"})
-_NUMBER_NAMES = frozenset({"pid", "ppid", "pgid", "processid", "sig", "signal"})
-_VALIDATOR = (
-    r"(?i)^(?:test|match|fullmatch|includes|has|is_?(?:al|dig|dec|num|ident|valid|safe)\w*|\w*valid\w*)$"
-)
+_DEEPEST = 200
+_MOST_POSITIONS = 4
+# They put double quotes around text, and escape the ones inside it.
+DOUBLE_QUOTERS = ("JSON.stringify", "json.dumps")
+# As the reader of POSIX text must see the other dialects.
+_AS_POSIX = {
+    Dialect.POSIX: {},
+    Dialect.POWERSHELL: str.maketrans("\\`", "/\\"),
+    Dialect.CMD: str.maketrans("\\'#;", "/___"),
+}
 
 
-class _Part:
-    __slots__ = ("before", "is_joined", "value", "written")
-
-    def __init__(self, value: Value, written: Node, is_joined: bool, before: str) -> None:
-        self.value, self.is_joined = value, is_joined
-        self.written = value.node if type(value) is Pending else written
-        self.before = before  # the character in front of it; empty at the start of the command
+class Role(Enum):
+    COMMAND = auto()  # a whole command, so it is shell source
+    PROGRAM = auto()
+    ARGUMENT = auto()
 
 
-def interpolation_in(flow: Flow, text: Value, call: Node) -> Region | None:
-    """The first run-time value that is joined to other text, and not meant as shell text itself."""
-    seen: set[tuple[Value, bool, bool]] = set()
-    pending = [_Part(text, call, False, "")]
-    while pending:
-        part = pending.pop()
-        for value in map(unedited, _possible(flow, part)):
-            if (value, part.is_joined, not part.before) in seen:
-                continue
-            seen.add((value, part.is_joined, not part.before))
-            flow.spend(1)
-            if type(value) is Text and not _is_arithmetic(value):
-                pending += reversed(list(_parts_of(flow, value, part)))
-            elif part.is_joined and sequences.is_list(flow, value):
-                elements = sequences.elements(flow, value, part.written)
-                pending += [_Part(each, part.written, True, " ") for each in elements]
-            elif part.is_joined and _is_from_outside(value) and not _is_excused(flow, part, value, call):
-                return part.written.region
-    return None
+class Hole:
+    """A run-time value in shell text, as it is `written` there."""
 
+    def __init__(
+        self, flow: Flow, value: Value, written: Node, position: Position, role: Role, hazards: Hazards
+    ) -> None:
+        self._flow, self._value, self._hazards = flow, value, hazards
+        self.written, self.position, self.role = written, position, role
+        self.quoting = position.quoting
 
-def _possible(flow: Flow, part: _Part) -> Values:
-    """Callers are not searched for where other files can pass anything in any case."""
-    for value in map(unedited, flow.local.force(part.value)) if part.is_joined and part.before else ():
-        if (function := _function_given(value)) and flow.language.is_public(function):
-            if flow.language.name != "python" or not flow.tree.has("__main__"):
-                return (value,)
-    return flow.force(part.value)
+    @cached_property
+    def sources(self) -> list[Source]:
+        """Those that may hold a character which is special here."""
+        return sources_of(self._flow, self._value, self._hazards)
 
+    def worst_origin(self) -> Origin:
+        return max((source.origin for source in self.sources), default=Origin.PLAIN)
 
-def _function_given(value: Value) -> Node | None:
-    """The function of which a value is a parameter."""
-    node = value.node if type(value) is Unknown else None
-    return node.owner if node and node.parent is node.owner and node.owner.depth and binder_of(node) else None
+    @property
+    def is_already_quoted(self) -> bool:
+        """It was quoted for a shell, and then put inside quotes that undo that."""
+        return any(type(each) is Escaped for each in self._flow.values(self.written))
 
+    @cached_property
+    def danger(self) -> Origin | None:
+        """The worst origin of what can do harm here, leaving out what is meant as shell text."""
+        if self.role is Role.COMMAND:
+            return None
+        return max((source.origin for source in self.sources if not self._is_meant(source)), default=None)
 
-def _parts_of(flow: Flow, text: Text, whole: _Part) -> Iterator[_Part]:
-    values = [each for each in text.parts if not (type(each) is Constant and each.value == "")]
-    before = whole.before
-    # In `${folder}/tool` the start is no command of its own.
-    if not before and len(values) > 1 and sketch(flow.local, values[1])[:1] not in " ;":
-        before = "/"
-    is_program = not whole.before and whole.is_joined and " " not in sketch(flow, text)
-    for value in values:
-        before = "" if is_program else before  # all of `program` in `${program} --help`
-        yield _Part(value, whole.written, whole.is_joined or len(values) > 1, before)
-        literal = value.node.form if type(value) is Pending else value
-        before = (str(literal.value)[-1:] if isinstance(literal, Constant | forms.Literal) else "") or " "
-
-
-def _is_arithmetic(text: Text) -> bool:
-    literals = [part.node.form for part in text.parts if type(part) is Pending] if text.is_sum else []
-    kinds = {type(form.value) if isinstance(form, forms.Literal) else type(form) for form in literals}
-    return bool(kinds & {int, float}) and not kinds & {str, forms.Template}
-
-
-def _is_from_outside(value: Value) -> bool:
-    if type(value) is External:
-        # Another module's constant cannot be seen, and is no reason for alarm.
-        is_result = value.call is not None and not value.path.startswith(_HARMLESS_RESULTS)
-        return is_result or value.path.startswith(_OUTSIDE_INPUT)
-    return type(value) is Unknown and not value.is_speculative
-
-
-def _is_excused(flow: Flow, part: _Part, value: Value, call: Node) -> bool:
-    source = getattr(value, "node", None)
-    words = {word for node in (part.written, source) if node for word in _last_words(node)}
-    if words & _NUMBER_NAMES or (words & _SHELL_TEXT_NAMES and part.before not in ("'", '"', "/", "=")):
-        return True
-    if not part.before:
-        # What a command starts with is the program's own choice, unless it comes straight from outside.
-        is_outside_input = type(value) is External and value.path.startswith(_OUTSIDE_INPUT)
-        has_default = source and isinstance(source.form, forms.Default) and source.form.value
-        function = None if has_default else _function_given(value)
-        is_only_from_outside = function is part.written.owner and not any(
-            each.calls for each in flow.ask(callers_of, part.written.owner)
-        )
-        if not is_outside_input and not is_only_from_outside:
-            return True
-    return _is_validated(part.written, call)
-
-
-def _last_words(node: Node) -> Iterator[str]:
-    match node.form:
-        case forms.Spread(value=inner) | forms.Default(target=inner) | forms.Operation(operands=[inner, *_]):
-            node = inner
-    name = last_name(node)
-    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)]
-    yield from (*words[-1:], "".join(words[-2:]))
-
-
-def _is_validated(written: Node, call: Node) -> bool:
-    """The spawn runs only if the value has passed a pattern, or is one of a set."""
-    for test, holds in (
-        *conditions_of(written),
-        *(conditions_of(call) if call.owner is written.owner else ()),
-    ):
-        match test.form:
-            case forms.Operation(operator="in" | "not in" as operator, operands=[left, _]):
-                if left.text == written.text and holds == (operator == "in"):
-                    return True
-            case forms.Call(callee=callee, arguments=arguments) if holds and re.match(
-                _VALIDATOR, last_name(callee)
+    def _is_meant(self, source: Source) -> bool:
+        named = guesses.content_of(last_name(self.written))
+        if self.position.starts_word and source.origin is not Origin.THIRD_PARTY:
+            if Content.SHELL_TEXT in (named, source.content):
+                return True
+            # Whoever calls `git(args)` writes shell text, and is judged for it.
+            if (
+                named is Content.WORDS
+                and source.origin is Origin.CALLER
+                and guesses.is_argument_list(last_name(self.written))
             ):
-                checked = [
-                    *arguments,
-                    *(
-                        [callee.form.target]
-                        if isinstance(callee.form, forms.Member) and not arguments
-                        else []
-                    ),
-                ]
-                if any(each.text == written.text for each in checked):
-                    return True
-    return False
+                return isinstance(self.written.parent.form, forms.Template | forms.Operation)
+        # What a command starts with is the program's own choice, unless it comes straight from outside.
+        return self.role is Role.PROGRAM and source.origin < Origin.ARGUMENT and not source.is_open_parameter
+
+
+def most_dangerous(holes: Sequence[Hole]) -> Hole | None:
+    """Of equals, the first that is outside quotes."""
+    harmful = [hole for hole in holes if hole.danger]
+    return max(harmful, key=lambda hole: (hole.danger or 0, hole.quoting is Quoting.BARE), default=None)
+
+
+class Layout:
+    """Reads every text that a value can be, as a shell would, and notes the `holes` in it.
+
+    `calls` is the spawn and the calls that lead to it: a check may come between building the text and those.
+    """
+
+    def __init__(self, flow: Flow, calls: Sequence[Node], dialect: Dialect = Dialect.POSIX) -> None:
+        self._flow, self._calls, self._dialect = flow, calls, dialect
+        self.holes: list[Hole] = []
+        self._ends: dict[object, list[Position]] = {}
+
+    def read(self, text: Value, position: Position = START) -> list[Hole]:
+        written = text.node if type(text) is Pending else self._calls[-1]
+        self._read(text, written, position, "", ALL_HAZARDS, 0)
+        return self.holes
+
+    def _read(
+        self, value: Value, written: Node, at: Position, following: str, hazards: Hazards, depth: int
+    ) -> list[Position]:
+        """Where the shell can be after a value. `following` is the start of the text after it."""
+        if type(value) is Pending and isinstance(literal := value.node.form, forms.Literal):
+            value = Constant(literal.value)
+        if type(value) is Constant:
+            return [
+                at if is_nothing(value) else at.after(str(value.value).translate(_AS_POSIX[self._dialect]))
+            ]
+        key = (
+            (value.node, value.frame) if type(value) is Pending else value,
+            at,
+            _role(at, following),
+            hazards,
+        )
+        if key not in self._ends:
+            self._flow.spend(1)
+            self._ends[key] = [at.after(HOLE)]  # for a text that is built from itself
+            if depth < _DEEPEST and (
+                ends := self._read_anew(value, written, at, following, hazards, depth + 1)
+            ):
+                self._ends[key] = list(dict.fromkeys(ends))[:_MOST_POSITIONS]
+        return self._ends[key]
+
+    def _read_anew(
+        self, value: Value, written: Node, at: Position, following: str, hazards: Hazards, depth: int
+    ) -> list[Position]:
+        flow, role = self._flow, _role(at, following)
+        values = [unedited(each) for each in flow.force(value)]
+        texts = [
+            each for each in values if type(each) in (Constant, Text, Escaped) or _is_double_quoted(each)
+        ]
+        is_one_word = role is Role.PROGRAM and not any(
+            re.search("[ '\"]", sketch(flow, each)) for each in texts
+        )
+        if is_one_word or not any(type(each) is not Constant for each in texts):
+            if not all(map(is_inert, values)):
+                self._note(value, written, at, role, hazards)
+            ends = [
+                end
+                for each in texts
+                if type(each) is Constant
+                for end in self._read(each, written, at, "", hazards, depth)
+            ]
+            return ends + ([at.after(HOLE)] if len(ends) < len(values) else [])
+        if type(value) is Escaped:
+            left = hazards - value.removed
+            is_safe = not any(quoting is at.quoting for quoting, _ in left)
+            return [] if is_safe else self._read(value.text, written, at, following, left, depth)
+        if type(value) is Text:
+            return (
+                []
+                if is_arithmetic(value)
+                else self._read_parts(value, written, at, following, hazards, depth)
+            )
+        choices: Sequence[Value] | None = None
+        if type(value) is OneOf:
+            choices = [each for each in value.values if not is_for_windows(flow, each, written)]
+        if type(value) is Pending:
+            hazards -= ruled_out(flow, value)
+            choices = self._step(value, values)
+        if choices is None:
+            choices = texts
+            if any(each not in texts and not is_inert(each) for each in values):
+                self._note(
+                    OneOf(tuple(each for each in values if each not in texts)), written, at, role, hazards
+                )
+            if choices == [value]:  # quoted by a call whose frame is not known
+                call = getattr(value, "call", None)
+                choices = [Pending(call, None)] if call else []
+        return [end for each in choices for end in self._read(each, written, at, following, hazards, depth)]
+
+    def _step(self, value: Pending, values: list[Value]) -> list[Value] | None:
+        flow, node = self._flow, value.node
+        if isinstance(call := node.form, forms.Call) and call.arguments:
+            text = Pending(call.arguments[0], value.frame)
+            if path_of(flow, call.callee, value.frame) in DOUBLE_QUOTERS:
+                return [Text([Constant('"'), Escaped(text, hazards_of('"')), Constant('"')])]
+            if any(type(each) is Text for each in values) and last_name(call.callee) != "map":
+                if is_trusted_to_quote(flow, node, call, value.frame):
+                    return [Escaped(text, BY_QUOTING)]
+        copies = copied_from(flow, value)
+        return copies and [each for each in copies if not is_for_windows(flow, each, node)]
+
+    def _read_parts(
+        self, text: Text, written: Node, start: Position, following: str, hazards: Hazards, depth: int
+    ) -> list[Position]:
+        parts = [each for each in text.parts if not (type(each) is Constant and each.value == "")]
+        positions = [start]
+        for index, part in enumerate(parts):
+            node = part.node if type(part) is Pending else written
+            is_at_start = any(at.starts_command for at in positions)
+            after = following if index + 1 == len(parts) else HOLE
+            if is_at_start and index + 1 < len(parts):
+                after = sketch(self._flow.local, Text(parts[index + 1 : index + 3])) or HOLE
+            ends = [end for at in positions for end in self._read(part, node, at, after, hazards, depth)]
+            positions = list(dict.fromkeys(ends))[:_MOST_POSITIONS]
+        return positions
+
+    def _note(self, value: Value, written: Node, at: Position, role: Role, hazards: Hazards) -> None:
+        if self._dialect is Dialect.CMD and at.quoting is Quoting.DOUBLE:
+            return  # a Windows path cannot hold the one character that would end them
+        hazards = frozenset(each for each in hazards if each[0] is at.quoting)
+        if type(value) is Pending:
+            for call in self._calls:
+                if call.owner is value.node.owner and value.node.end < call.start:
+                    hazards -= ruled_out(self._flow, value, call)
+        self.holes.append(Hole(self._flow, value, written, at, role, hazards))
+
+
+def _role(at: Position, following: str) -> Role:
+    if not at.starts_command:
+        return Role.ARGUMENT
+    if re.match(r"[ \t]*(?:$|[;&|\n)])", following):
+        return Role.COMMAND
+    return Role.ARGUMENT if following[0] == "/" else Role.PROGRAM
+
+
+def _is_double_quoted(value: Value) -> bool:
+    return (
+        type(value) is External and value.path.removesuffix("()") in DOUBLE_QUOTERS and value.call is not None
+    )

@@ -3,6 +3,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from spawnlint.facts.child import child_of
+from spawnlint.facts.shell import scripts_of
 from spawnlint.rules.rule import BOTH, Problem, rule
 from spawnlint.rules.shared import OR_RUN_BOUNDED
 
@@ -12,10 +14,11 @@ if TYPE_CHECKING:
 
 @rule("warning", BOTH, is_quiet_in_tests=True, options=())
 def timeout_orphans(call: SpawnCall) -> Iterator[Problem]:
-    """A shell command with several parts has a timeout, which kills only the shell.
+    """A timeout kills only the shell, and not the commands that it started.
 
-    What the shell started may live on, holding ports, locks and the output pipes. In Python,
-    `spawnlint.runtime.run_bounded` ends the whole tree.
+    They may live on, holding ports, locks and the output pipes. This is reported for text with several
+    commands, and for text that is read at run time, as in a task runner. Look-ups that end by themselves,
+    such as `which a || which b`, are not. In Python, `spawnlint.runtime.run_bounded` ends the whole tree.
 
     Wrong:
 
@@ -45,14 +48,31 @@ def timeout_orphans(call: SpawnCall) -> Iterator[Problem]:
     execFileSync("npm", ["test"], { cwd: "web", timeout: 60_000 });
     ```
     """
-    if call.api.has_timeout:
-        has_timeout = bool(call.options["timeout"].set_at)
+    if not _times_out(call):
+        return
+    scripts = scripts_of(call)
+    if any(script.may_leave_orphans for script in scripts):
+        message, help = "the commands that it started", "run one program without a shell"
+    elif any(script.is_from_elsewhere for script in scripts):
+        message, help = "whatever this command line starts", "start it in a process group and kill that"
     else:
-        child = call.own_child
-        kills_only_shell = child and child.kills and len(child.kills) == len(child.possible_kills)
-        has_timeout = bool(child and kills_only_shell and any(wait.has_timeout for wait in child.waits))
-    if has_timeout and call.command.has_several_parts:
-        message = "the timeout kills only the shell, and the commands that it started may live on"
-        help = "run one program without a shell"
-        help += OR_RUN_BOUNDED if call.language == "python" else ", or spawn it `detached` and kill its group"
-        yield Problem(call.region, message, help, mark=call.head)
+        return
+    if call.language == "python":
+        help += OR_RUN_BOUNDED
+    else:
+        help = "spawn it `detached`, and end its group from a timer: `process.kill(-child.pid)`"
+    yield Problem(
+        call.region, f"the timeout kills only the shell, and {message} may live on", help, mark=call.head
+    )
+
+
+def _times_out(call: SpawnCall) -> bool:
+    """Whether a timeout kills the child, and nothing goes by its pid to kill the rest."""
+    if call.api.has_timeout and not call.options["timeout"].set_at and call.api.blocking:
+        return False
+    child = child_of(call)
+    if child and len(child.kills) < len(child.possible_kills):
+        return False
+    if call.api.has_timeout:
+        return bool(call.options["timeout"].set_at)
+    return bool(child and not child.escapes and child.kills and any(wait.has_timeout for wait in child.waits))

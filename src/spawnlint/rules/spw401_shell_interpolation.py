@@ -3,22 +3,38 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.rules.rule import BOTH, Problem, rule
+from spawnlint.catalog.origins import Origin
+from spawnlint.catalog.records import Shell
+from spawnlint.catalog.shells import WITHOUT_SHELL, Dialect
+from spawnlint.dataflow.quoting import Quoting
+from spawnlint.facts.shell import Script, interpolation_in, scripts_of
+from spawnlint.facts.shell_text import needs_shell, sketches
+from spawnlint.rules.rule import BOTH, Problem, Rewrite, rule
+from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
+    from spawnlint.facts.interpolation import Hole
     from spawnlint.facts.spawn import SpawnCall
 
 
-@rule("warning", BOTH, is_quiet_in_tests=True, options=())
+@rule("warning", BOTH, has_fix=True, is_quiet_in_tests=True, options=())
 def shell_interpolation(call: SpawnCall) -> Iterator[Problem]:
-    """An unquoted run-time value is built into shell text.
+    """A run-time value is built into shell text, where it can split or run commands.
 
-    The shell splits it at spaces and runs whatever follows a `;` or stands in `$(…)`. Quotation marks around
-    it do not help, and nor does `JSON.stringify`. The text after `sh -c` counts too.
+    The shell splits it at spaces and runs whatever follows a `;`. Double quotes and `JSON.stringify` do not
+    stop `$(…)`. The text given to `sh -c`, `su -c`, `ssh`, `pwsh -Command` and their kin counts too.
 
-    Not reported: constants, numbers and pids; values from a quoting function, or checked against a pattern or
-    a set; a command that comes from elsewhere, and parts named as shell text (`command`, `flags`); and code
-    for Windows alone.
+    Not reported:
+
+    - constants, numbers, hashes, and the versions and ids that tools print;
+    - the program's own paths and settings, inside quotes;
+    - a value that is quoted for the place where it stands, by a library or by the project's own function;
+    - a value that has passed a pattern, a comparison, a filter or a function that throws;
+    - shell text itself: a whole command, or a part named `command` or `flags`;
+    - code for Windows alone.
+
+    The fix turns one plain command into an argument list, and gives other Python text `shlex.quote`. It is
+    not offered where a value may be several words or none, or for a shell builtin or a Windows `.cmd`.
 
     Wrong:
 
@@ -48,8 +64,66 @@ def shell_interpolation(call: SpawnCall) -> Iterator[Problem]:
     execFileSync("git", ["checkout", branch]);
     ```
     """
-    if (value := call.command.interpolation) and not call.is_windows_only:
-        message = "an unquoted value is built into shell text, where it can split or run commands"
-        help = "pass an argument list without a shell"
-        help += ", or quote it with `shlex.quote`" if call.language == "python" else ", as `execFile` takes"
-        yield Problem(call.region, message, help, mark=call.head, note=(value, "this value"))
+    if found := interpolation_in(call):
+        hole, script = found
+        note = hole.written.region, _NOTES.get(hole.danger, "this value")
+        message, help = _message(hole), _help(call, script)
+        yield Problem(call.region, message, help, mark=call.head, note=note, fix=lambda: _fix(call, script))
+
+
+def _fix(call: SpawnCall, script: Script) -> Rewrite | None:
+    from spawnlint.fix.edits import shell
+
+    if not script.program and (changes := shell.to_argument_list(call)):
+        risk = "values are no longer split or expanded, and a missing program gives another error"
+        drops = (last_name(shell.function_of(call)),) if call.api.path in WITHOUT_SHELL else ()
+        return Rewrite("unsafe", "pass an argument list", *changes, risk=risk, drops=drops)
+    is_posix = not script.program or script.program.dialect is Dialect.POSIX
+    if (
+        call.language == "python"
+        and is_posix
+        and not any(map(shell.is_windows_script, call.command.programs))
+    ):
+        holes = [hole for each in scripts_of(call) for hole in each.holes if hole.danger]
+        if changes := shell.with_values_quoted(call, holes):
+            risk = "the value is no longer split or expanded, and the quoting is wrong for Windows"
+            return Rewrite("unsafe", "quote with `shlex.quote`", *changes, risk=risk)
+    return None
+
+
+_NOTES: dict[Origin | None, str] = {
+    Origin.OWN_PATH: "this path may hold a space",
+    Origin.SETTING: "this setting may hold a space",
+    Origin.DATA: "this comes from a file or another program",
+    Origin.ARGUMENT: "this comes from the user",
+    Origin.THIRD_PARTY: "someone else may choose this value",
+}
+
+
+def _message(hole: Hole) -> str:
+    if hole.quoting is not Quoting.BARE and hole.is_already_quoted:
+        return "a value is escaped for the shell, but not for the quotes that it stands in"
+    if hole.quoting is Quoting.DOUBLE:
+        return "a value is built into shell text, and double quotes do not stop `$(…)` or backticks"
+    if hole.quoting is Quoting.SINGLE:
+        return "a value is built into shell text, and a `'` in it ends the quotes around it"
+    if hole.danger in (Origin.OWN_PATH, Origin.SETTING):
+        return "an unquoted value is built into shell text, which splits it at spaces"
+    return "an unquoted value is built into shell text, where it can split or run commands"
+
+
+def _help(call: SpawnCall, script: Script) -> str:
+    is_python, program = call.language == "python", script.program
+    if program and program.dialect is not Dialect.POSIX:
+        return "pass the value in `env`, and name that variable in the text"
+    if program and "sh" not in program.names:
+        return "quote the value with " + ("`shlex.quote`" if is_python else "a package such as shell-quote")
+    if program:
+        return 'write `"$1"` in the script, and pass the value after it: `"-c", script, "sh", value`'
+    if any(map(needs_shell, sketches(call.flow, script.text))):
+        by_name = 'pass the value in `env`, and write `"$NAME"` in the text'
+        return "quote the value with `shlex.quote`, outside any quotes" if is_python else by_name
+    if call.api.shell is Shell.OPTION:
+        return f"pass an argument list, without `{'shell=True' if is_python else 'shell'}`"
+    function = WITHOUT_SHELL.get(call.api.path, "subprocess.run" if is_python else "execFile")
+    return f"pass an argument list to `{function.removeprefix('child_process.')}`"

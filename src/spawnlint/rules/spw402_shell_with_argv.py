@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Shell
+from spawnlint.facts.shell import drops_arguments, is_windows_only, unquoted_argument, uses_shell_on_windows
 from spawnlint.rules.rule import BOTH, Problem, rule
 
 if TYPE_CHECKING:
@@ -15,8 +16,8 @@ def shell_with_argv(call: SpawnCall) -> Iterator[Problem]:
     """An argument list is given with the shell on.
 
     Python runs the first item as the command, and the program never sees the others. Node joins them all
-    with spaces and no quoting. Code for Windows alone, and plain constant words in Node, are not
-    reported.
+    with spaces and no quoting, also where `shell` is on only for Windows. Code for Windows alone is not
+    reported, and nor are arguments in Node that SPW401 would pass.
 
     Wrong:
 
@@ -46,13 +47,22 @@ def shell_with_argv(call: SpawnCall) -> Iterator[Problem]:
     spawnSync("cat", [file]);
     ```
     """
-    if call.api.shell is not Shell.OPTION or not call.uses_shell:
+    if call.api.shell is not Shell.OPTION or call.options["shell"].is_never_set:
         return
     if call.language == "python":
-        is_wrong = call.command.is_list_with_arguments
-        message = "with `shell=True` only the first item runs, and it never gets the others"
-    else:
-        is_wrong = call.command.has_unquoted_arguments
-        message = "with `shell` on, the arguments are joined unquoted, so they can split or run commands"
-    if is_wrong and not call.is_windows_only:
-        yield Problem(call.region, message, "turn the shell off", mark=call.head)
+        if call.uses_shell and drops_arguments(call) and not is_windows_only(call):
+            message = "with `shell=True` only the first item runs, and it never gets the others"
+            help = "remove `shell=True`, or join the list with `shlex.join`"
+            yield Problem(call.region, message, help, mark=call.head)
+    elif call.uses_shell or uses_shell_on_windows(call):
+        if (argument := unquoted_argument(call)) and not is_windows_only(call):
+            where = "with `shell` on" if call.uses_shell else "on Windows, where `shell` is on"
+            message = f"{where}, the arguments are joined unquoted, so they can split or run commands"
+            help = (
+                "turn the shell off"
+                if call.uses_shell
+                else "use cross-spawn, which starts `.cmd` files safely"
+            )
+            written = getattr(argument, "written", None) or getattr(argument, "node", None)
+            note = written.region if written and written not in (call.node, *call.callers) else None
+            yield Problem(call.region, message, help, mark=call.head, note=(note, "this argument"))

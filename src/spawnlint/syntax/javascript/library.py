@@ -1,6 +1,8 @@
-"""What the analysis knows of JavaScript's and Node's libraries. `dataflow.library` has the behaviours."""
+"""What the analysis knows of JavaScript's and Node's libraries."""
 
 from __future__ import annotations
+
+from spawnlint.syntax.behaviour import Behaviour
 
 constructor = "constructor"
 
@@ -21,66 +23,82 @@ builtins = frozenset(
         ),
         *("parseInt", "parseFloat", "structuredClone", "setTimeout", "setInterval", "process", "globalThis"),
         *("require", "import", "jest", "vi", "__dirname", "__filename", "Bun", "Deno"),
+        *("RegExp", "encodeURIComponent", "fetch"),
     }
 )
 
-functions = {
-    **dict.fromkeys(("require", "import", "module.createRequire()", "process.getBuiltinModule"), "import"),
-    **dict.fromkeys(("jest.requireActual", "vi.importActual", "vitest.vi.importActual"), "import"),
-    **dict.fromkeys(("Object.assign", "util._extend", "lodash.assign", "lodash.merge"), "assign"),
-    **dict.fromkeys(("Object.freeze", "Object.seal", "Object.preventExtensions", "Object.create"), "same"),
-    **dict.fromkeys(("structuredClone", "String", "Array.from", "Promise.resolve", "Promise.all"), "same"),
-    **dict.fromkeys(("Object.entries", "Set"), "same"),
-    **dict.fromkeys(("Number", "Boolean", "parseInt", "parseFloat", "Number.parseInt", "Date.now"), "number"),
+functions: dict[str, str] = {
     **dict.fromkeys(
-        ("Math.floor", "Math.round", "Math.ceil", "Math.min", "Math.max", "Math.trunc"), "number"
+        ("require", "import", "module.createRequire()", "process.getBuiltinModule"), Behaviour.IMPORT
     ),
-    **dict.fromkeys(("path.join", "path.resolve", "path.posix.join"), "path"),
-    "Object.fromEntries": "merge",
-    "Object.defineProperty": "describe",
-    "Reflect.set": "define",
-    "Reflect.get": "member",
-    "Reflect.apply": "apply",
-    "util.format": "printf",
-    "util.promisify": "promisify",
+    **dict.fromkeys(("jest.requireActual", "vi.importActual", "vitest.vi.importActual"), Behaviour.IMPORT),
+    **dict.fromkeys(("Object.assign", "util._extend", "lodash.assign", "lodash.merge"), Behaviour.ASSIGN),
+    **dict.fromkeys(
+        ("Object.freeze", "Object.seal", "Object.preventExtensions", "Object.create"), Behaviour.SAME
+    ),
+    **dict.fromkeys(
+        ("structuredClone", "String", "Array.from", "Promise.resolve", "Promise.all"), Behaviour.SAME
+    ),
+    **dict.fromkeys(("Object.entries", "Set"), Behaviour.SAME),
+    **dict.fromkeys(
+        ("Number", "Boolean", "parseInt", "parseFloat", "Number.parseInt", "Date.now"), Behaviour.NUMBER
+    ),
+    **dict.fromkeys(
+        ("Math.floor", "Math.round", "Math.ceil", "Math.min", "Math.max", "Math.trunc"), Behaviour.NUMBER
+    ),
+    **dict.fromkeys(("path.join", "path.resolve", "path.posix.join"), Behaviour.PATH),
+    **dict.fromkeys(("shell-quote.quote", "shell-escape", "shlex.quote", "shlex.join"), Behaviour.QUOTE),
+    "RegExp": Behaviour.REGEX,
+    "Object.fromEntries": Behaviour.MERGE,
+    "Object.defineProperty": Behaviour.DESCRIBE,
+    "Reflect.set": Behaviour.DEFINE,
+    "Reflect.get": Behaviour.MEMBER,
+    "Reflect.apply": Behaviour.APPLY,
+    "util.format": Behaviour.PRINTF,
+    "util.promisify": Behaviour.PROMISIFY,
 }
 
-methods = {
-    **dict.fromkeys(("trim", "trimEnd", "trimStart", "toString", "toLowerCase", "slice", "splice"), "same"),
-    **dict.fromkeys(("push", "unshift"), "append"),
-    **dict.fromkeys(("replace", "replaceAll"), "replace"),
-    **dict.fromkeys(("toFixed", "indexOf"), "number"),
-    **dict.fromkeys(("forEach", "flatMap", "some", "every"), "each"),
-    "map": "map",
-    "filter": "filter",
-    "then": "then",
-    "concat": "concat",
-    "join": "join-receiver",
-    "split": "words",
-    "call": "call",
-    "apply": "apply",
-    "bind": "bind",
+methods: dict[str, str] = {
+    **dict.fromkeys(
+        ("trim", "trimEnd", "trimStart", "toString", "toLowerCase", "slice", "splice"), Behaviour.SAME
+    ),
+    **dict.fromkeys(("push", "unshift"), Behaviour.APPEND),
+    "replace": Behaviour.REPLACE_FIRST,
+    "replaceAll": Behaviour.REPLACE,
+    **dict.fromkeys(("toFixed", "indexOf"), Behaviour.NUMBER),
+    **dict.fromkeys(("forEach", "flatMap", "some", "every"), Behaviour.EACH),
+    "map": Behaviour.MAP,
+    "filter": Behaviour.FILTER,
+    "then": Behaviour.THEN,
+    "concat": Behaviour.CONCAT,
+    "join": Behaviour.JOIN_RECEIVER,
+    "split": Behaviour.WORDS,
+    "call": Behaviour.CALL,
+    "apply": Behaviour.APPLY,
+    "bind": Behaviour.BIND,
 }
 
 # What TypeScript, Babel, SWC, esbuild, Rollup and webpack emit, in lower case and without underscores.
 _COMPILER_HELPERS = {
-    **dict.fromkeys(("assign", "extends", "objectspread", "spreadvalues", "spreadprops"), "assign"),
-    **dict.fromkeys(("objectspreadprops",), "assign"),
-    **dict.fromkeys(("rest", "objrest", "objectwithoutproperties", "objectwithoutpropertiesloose"), "omit"),
+    **dict.fromkeys(("assign", "extends", "objectspread", "spreadvalues", "spreadprops"), Behaviour.ASSIGN),
+    **dict.fromkeys(("objectspreadprops",), Behaviour.ASSIGN),
     **dict.fromkeys(
-        ("importstar", "importdefault", "toesm", "tomodule", "toconsumablearray", "read"), "same"
+        ("rest", "objrest", "objectwithoutproperties", "objectwithoutpropertiesloose"), Behaviour.OMIT
     ),
-    **dict.fromkeys(("interoprequiredefault", "interoprequirewildcard", "interopdefault"), "same"),
-    **dict.fromkeys(("interopnamespace", "interopnamespacedefault", "interopdefaultlegacy"), "same"),
-    **dict.fromkeys(("interopdefaultcompat", "interopnamespacecompat"), "same"),
-    **dict.fromkeys(("require", "webpackrequire", "nonwebpackrequire"), "import"),
-    "name": "same",
-    "defineproperty": "define",
-    "spreadarray": "spread-arrays",
+    **dict.fromkeys(
+        ("importstar", "importdefault", "toesm", "tomodule", "toconsumablearray", "read"), Behaviour.SAME
+    ),
+    **dict.fromkeys(("interoprequiredefault", "interoprequirewildcard", "interopdefault"), Behaviour.SAME),
+    **dict.fromkeys(("interopnamespace", "interopnamespacedefault", "interopdefaultlegacy"), Behaviour.SAME),
+    **dict.fromkeys(("interopdefaultcompat", "interopnamespacecompat"), Behaviour.SAME),
+    **dict.fromkeys(("require", "webpackrequire", "nonwebpackrequire"), Behaviour.IMPORT),
+    "name": Behaviour.SAME,
+    "defineproperty": Behaviour.DEFINE,
+    "spreadarray": Behaviour.SPREAD_ARRAYS,
 }
 
 
-def compiler_helper(name: str) -> str | None:
+def compiler_helper(name: str) -> Behaviour | None:
     if not name.startswith("_"):
         return None
     return _COMPILER_HELPERS.get(name.replace("_", "").rstrip("0123456789$").lower())

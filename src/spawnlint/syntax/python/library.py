@@ -1,6 +1,8 @@
-"""What the analysis knows of Python's standard library. `dataflow.library` has the behaviours."""
+"""What the analysis knows of Python's standard library."""
 
 from __future__ import annotations
+
+from spawnlint.syntax.behaviour import Behaviour
 
 constructor = "__init__"
 
@@ -8,50 +10,59 @@ builtins = frozenset(
     {
         *("dict", "list", "tuple", "sorted", "str", "int", "float", "len", "round", "bool", "map", "range"),
         *("getattr", "super", "staticmethod", "open", "exit", "quit", "SystemExit", "iter"),
-        *("__import__", "__file__"),
+        *("__import__", "__file__", "input", "isinstance", "set", "frozenset"),
     }
 )
 
-functions = {
-    **dict.fromkeys(("__import__", "importlib.import_module", "pytest.importorskip"), "import"),
-    **dict.fromkeys(("dict", "collections.OrderedDict", "types.SimpleNamespace"), "merge"),
-    **dict.fromkeys(("copy.copy", "copy.deepcopy", "types.MappingProxyType", "staticmethod"), "same"),
-    **dict.fromkeys(("list", "tuple", "sorted", "str", "textwrap.dedent", "os.fspath"), "same"),
-    **dict.fromkeys(("int", "float", "len", "round", "bool", "os.getpid", "os.cpu_count"), "number"),
-    **dict.fromkeys(("os.getuid", "os.getgid", "os.geteuid", "os.getppid", "time.time"), "number"),
-    **dict.fromkeys(("shlex.quote", "shlex.join", "pipes.quote", "subprocess.list2cmdline"), "quoted"),
-    **dict.fromkeys(("functools.partial", "functools.partialmethod"), "partial"),
-    **dict.fromkeys(("asyncio.to_thread", "anyio.to_thread.run_sync", "trio.to_thread.run_sync"), "forward"),
-    **dict.fromkeys(("atexit.register", "starlette.concurrency.run_in_threadpool"), "forward"),
-    **dict.fromkeys(("threading.Thread", "multiprocessing.Process"), "thread"),
-    "typing.cast": "last",
-    "typing_extensions.cast": "last",
-    "range": "numbers",
-    "string.Template": "same",
-    "getattr": "member",
-    "super": "super",
-    "map": "map",
-    "shlex.split": "words",
-    "os.path.join": "path",
+functions: dict[str, str] = {
+    **dict.fromkeys(("__import__", "importlib.import_module", "pytest.importorskip"), Behaviour.IMPORT),
+    **dict.fromkeys(("dict", "collections.OrderedDict", "types.SimpleNamespace"), Behaviour.MERGE),
+    **dict.fromkeys(("copy.copy", "copy.deepcopy", "types.MappingProxyType", "staticmethod"), Behaviour.SAME),
+    **dict.fromkeys(
+        ("list", "tuple", "set", "frozenset", "sorted", "str", "textwrap.dedent", "os.fspath"), Behaviour.SAME
+    ),
+    **dict.fromkeys(("int", "float", "len", "round", "bool", "os.getpid", "os.cpu_count"), Behaviour.NUMBER),
+    **dict.fromkeys(("os.getuid", "os.getgid", "os.geteuid", "os.getppid", "time.time"), Behaviour.NUMBER),
+    **dict.fromkeys(("shlex.quote", "shlex.join", "pipes.quote", "oslex.quote"), Behaviour.QUOTE),
+    **dict.fromkeys(("functools.partial", "functools.partialmethod"), Behaviour.PARTIAL),
+    **dict.fromkeys(
+        ("asyncio.to_thread", "anyio.to_thread.run_sync", "trio.to_thread.run_sync"), Behaviour.FORWARD
+    ),
+    **dict.fromkeys(("atexit.register", "starlette.concurrency.run_in_threadpool"), Behaviour.FORWARD),
+    **dict.fromkeys(("threading.Thread", "multiprocessing.Process"), Behaviour.THREAD),
+    "typing.cast": Behaviour.LAST,
+    "typing_extensions.cast": Behaviour.LAST,
+    "range": Behaviour.NUMBERS,
+    "string.Template": Behaviour.SAME,
+    "getattr": Behaviour.MEMBER,
+    "super": Behaviour.SUPER,
+    "map": Behaviour.MAP,
+    "shlex.split": Behaviour.WORDS,
+    "re.compile": Behaviour.REGEX,
+    "re.sub": Behaviour.REGEX_REPLACE,
+    "os.path.join": Behaviour.PATH,
 }
 
-methods = {
-    **dict.fromkeys(("copy", "strip", "lstrip", "rstrip", "encode", "decode", "lower", "upper"), "same"),
-    **dict.fromkeys(("append", "insert", "add"), "append"),
-    "extend": "extend",
-    "get": "get",
-    "pop": "pop",
-    "setdefault": "setdefault",
-    "update": "update",
-    "clear": "clear",
-    "__setitem__": "set",
-    "format": "format",
-    **dict.fromkeys(("substitute", "safe_substitute"), "substitute"),
-    "join": "join-argument",
-    "split": "words",
-    "replace": "replace",
-    "submit": "forward",
-    "run_in_executor": "forward-second",
+methods: dict[str, str] = {
+    **dict.fromkeys(
+        ("copy", "strip", "lstrip", "rstrip", "encode", "decode", "lower", "upper"), Behaviour.SAME
+    ),
+    **dict.fromkeys(("append", "insert", "add"), Behaviour.APPEND),
+    "extend": Behaviour.EXTEND,
+    "get": Behaviour.GET,
+    "pop": Behaviour.POP,
+    "setdefault": Behaviour.SETDEFAULT,
+    "update": Behaviour.UPDATE,
+    "clear": Behaviour.CLEAR,
+    "__setitem__": Behaviour.SET,
+    "format": Behaviour.FORMAT,
+    **dict.fromkeys(("substitute", "safe_substitute"), Behaviour.SUBSTITUTE),
+    "join": Behaviour.JOIN_ARGUMENT,
+    "split": Behaviour.WORDS,
+    "replace": Behaviour.REPLACE,
+    "sub": Behaviour.REGEX_REPLACE,
+    "submit": Behaviour.FORWARD,
+    "run_in_executor": Behaviour.FORWARD_SECOND,
 }
 
 # Drop-in replacements, by the module that they stand for.
@@ -65,5 +76,5 @@ def module_path(specifier: str) -> str:
     return specifier
 
 
-def compiler_helper(name: str) -> str | None:
+def compiler_helper(name: str) -> Behaviour | None:
     return None

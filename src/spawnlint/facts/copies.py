@@ -1,0 +1,134 @@
+"""Following a value back one copy at a time.
+
+`Flow.values` goes straight to what a value is. Guards and names belong to the expressions on the way.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from spawnlint.dataflow import sequences
+from spawnlint.dataflow.library import results_of
+from spawnlint.dataflow.parameters import callers_of
+from spawnlint.dataflow.values import ABSENT, Arguments, Closure, Frame, Pending, Record, Unknown, Value
+from spawnlint.syntax import forms
+from spawnlint.syntax.behaviour import Behaviour
+from spawnlint.syntax.forms import Node
+from spawnlint.syntax.targets import binder_of, is_augmented, last_name
+
+if TYPE_CHECKING:
+    from spawnlint.dataflow.solver import Flow
+
+_DEEPEST_CALL = 6
+_MOST_CALLERS = 30
+
+
+def copied_from(flow: Flow, value: Pending) -> list[Value] | None:
+    """What an expression or a target is a plain copy of, or None if it is something more.
+
+    In `b = a or "x"; f(b)`, the last `b` is a copy of the first, and that of `a or "x"`, and that of both.
+    """
+    node, frame = value.node, value.frame
+    if is_target(node):
+        return _given_to(flow, node, frame)
+    match node.form:
+        case forms.Name():
+            place = flow.places.variable(node)
+            while frame and frame.function is not place.home:
+                frame = frame.outer
+            writes = place.writes_before(node) if place.writes else []
+            inside = [(write, frame if write.owner is place.home else None) for write in writes]
+            return [each for write, at in inside for each in _written(flow, write, at)] or None
+        case forms.Branch(arms=nodes) | forms.Operation(operator="or" | "??", operands=nodes):
+            return [Pending(each, frame) for each in nodes]
+        case forms.Operation(operator="await" | "," | "and", operands=[*_, last]) | forms.Spread(value=last):
+            return [Pending(last, frame)]
+        case forms.Assign(value=Node() as given, operator=""):
+            return [Pending(given, frame)]
+        case forms.Call() as call:
+            return _result(flow, node, call, frame)
+    return None
+
+
+def is_target(node: Node) -> bool:
+    return binder_of(node) is not None and not is_augmented(node)
+
+
+def _written(flow: Flow, write: Node, frame: Frame | None) -> tuple[Value, ...]:
+    return flow.assigned(write, frame) if is_augmented(write) else (Pending(write, frame),)
+
+
+def _given_to(flow: Flow, target: Node, frame: Frame | None) -> list[Value] | None:
+    match target.parent.form:
+        case forms.Assign(value=Node() as given, operator="" | "with"):
+            return [Pending(given, frame)]
+        case forms.Default(value=default):
+            return [Pending(each, frame) for each in (target.parent, default) if each]
+        case forms.Function(parameters=parameters) if target in parameters and not _is_rest(target):
+            return _arguments_for(flow, target, parameters, frame)
+    return None
+
+
+def _is_rest(parameter: Node) -> bool:
+    return isinstance(name_of(parameter).form, forms.Spread) or parameter.type == "keyword_separator"
+
+
+def name_of(parameter: Node) -> Node:
+    return parameter.form.target if isinstance(parameter.form, forms.Default) else parameter
+
+
+def _arguments_for(
+    flow: Flow, parameter: Node, parameters: list[Node], frame: Frame | None
+) -> list[Value] | None:
+    function, index = parameter.parent, parameters.index(parameter)
+
+    def given(arguments: Arguments) -> Iterator[Value]:
+        named = flow.lookup(Record(parameter, arguments.keywords), last_name(name_of(parameter)))
+        yield from (found.value for found in named if found.value is not ABSENT)
+        if not any(map(_is_rest, parameters[:index])):
+            yield from (
+                sequences.item(items, index, None) for items in sequences.expand(flow, arguments.positional)
+            )
+
+    if frame and frame.function is function:
+        return list(given(frame.arguments))
+    if isinstance(function.parent.form, forms.Call) or not flow.can_afford_search(0):
+        return None  # a callback
+    (callers,) = flow.ask(callers_of, function)
+    if not callers.calls or len(callers.calls) > _MOST_CALLERS:
+        return None
+    unseen = Unknown(parameter, is_speculative=callers.are_all)
+    return [*(each for _, arguments in callers.calls for each in given(arguments)), unseen]
+
+
+def _result(flow: Flow, node: Node, call: forms.Call, frame: Frame | None) -> list[Value] | None:
+    if frames := frames_of(flow, node, frame):
+        return [Pending(result, inner) for inner in frames for result in results_of(inner.function)] or None
+    if isinstance(callee := call.callee.form, forms.Member):
+        if flow.language.methods.get(last_name(call.callee)) is Behaviour.SAME:
+            return [Pending(callee.target, frame)]
+    is_same = flow.language.functions.get(path_of(flow, call.callee, frame)) is Behaviour.SAME
+    return [Pending(call.arguments[0], frame)] if is_same and call.arguments else None
+
+
+def frames_of(flow: Flow, call: Node, frame: Frame | None) -> list[Frame]:
+    """A frame for each function that a call can run, if all of them are in view."""
+    stack, frames = frame.stack if frame else (), []
+    for each in flow.invocations(call, frame):
+        if type(target := each.target) is Unknown and target.is_speculative:
+            continue
+        if (
+            type(target) is not Closure
+            or each.is_deferred
+            or target.node in stack
+            or len(stack) > _DEEPEST_CALL
+        ):
+            return []
+        frames.append(Frame(target, each.arguments, frame))
+    return frames
+
+
+def path_of(flow: Flow, node: Node, frame: Frame | None) -> str:
+    """The dotted path of what an expression names in a library, or an empty string."""
+    return next((path for value in flow.values(node, frame) if (path := getattr(value, "path", ""))), "")
