@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from spawnlint.check.files import check_file
-from spawnlint.fix.apply import apply_fixes
+from spawnlint.fix.apply import Fixer
 from spawnlint.project.project import Project
 from spawnlint.testing import run_script
 
@@ -41,6 +41,9 @@ class Sandbox:
     def helpers(self):
         return [name for name, data in self.files().items() if b"spawnlint helper" in data[:40]]
 
+    def with_copies(self):
+        return [name for name, data in self.files().items() if b"spawnlint private copy" in data]
+
     def shell(self, command, **options):
         tools = [self._tools, NODE_MODULES / ".bin"]
         env = {"SINK_LOG": str(self._log), "NO_COLOR": "1"}
@@ -63,12 +66,13 @@ class Sandbox:
 
     def fix(self, findings=None, *, unsafe=False, write=True):
         findings = self.findings() if findings is None else findings
-        return apply_fixes(findings, _project().settings_for, unsafe=unsafe, write=write, text=None)
+        fixer = Fixer(_project().settings_for, unsafe=unsafe, write=write, folders=[str(self.root)])
+        return fixer.run(findings)
 
     def fix_all(self):
         """Fix, expecting to leave nothing and to lose nothing."""
         before = self.files()
-        outcome = self.fix()
+        outcome = self.fix(unsafe=any(name.endswith(".py") for name in before))
         assert (outcome.failures, [each.held_back or each.fix.risk for each in outcome.remaining]) == ([], [])
         assert outcome.fixed and not self.findings()
         after = self.files()
@@ -93,14 +97,7 @@ def is_kept(before, after):
 
 
 def _project():
-    return Project(
-        config_file=None,
-        is_isolated=False,
-        select=["SPW101", "SPW102"],
-        extend_select=[],
-        ignore=[],
-        exclude=[],
-    )
+    return Project(select=["SPW101", "SPW102"])
 
 
 def cases(**by_name):

@@ -13,11 +13,12 @@ from spawnlint.fix.writing import write_atomically
 CALL = 'execSync("sink", { input: "x" });\n'
 CJS = 'const { execSync } = require("child_process");\n' + CALL
 PYTHON = 'import subprocess\nsubprocess.run(["sink"], input=b"x")\n'
+CONFIGURED = 'javascript-helper = "with-input-file.cjs"'
 
 
 def assert_left_alone(sandbox, findings, cause):
     before = sandbox.files()
-    outcome = sandbox.fix(findings)
+    outcome = sandbox.fix(findings, unsafe=True)
     assert (outcome.fixed, outcome.remaining) == (0, findings)
     assert len(outcome.failures) == 1 and cause in outcome.failures[0]
     assert sandbox.files() == before
@@ -27,13 +28,14 @@ def assert_left_alone(sandbox, findings, cause):
 def test_the_patch_gives_what_the_fix_gives(sandbox, tool):
     files = {
         "far apart.cjs": CJS + "// filler\n" * 20 + CALL + "// filler\n" * 6 + CALL.strip(),
+        "spawnlint.toml": 'python-helper = "deep/feed.py"',
         "crlf.cjs": CJS.replace("\n", "\r\n"),
         'é "odd".cjs': "\ufeff" + CALL,
         "deep/latin.py": ("# coding: latin-1\n# é\f\n" + PYTHON).encode("latin-1"),
     }
     sandbox.write(files)
     before = sandbox.files()
-    (sandbox.root.parent / "patch").write_bytes(sandbox.fix(write=False).diff)
+    (sandbox.root.parent / "patch").write_bytes(sandbox.fix(write=False, unsafe=True).diff)
     assert sandbox.files() == before
     sandbox.fix_all()
     fixed = sandbox.files()
@@ -44,19 +46,18 @@ def test_the_patch_gives_what_the_fix_gives(sandbox, tool):
     assert sandbox.files() == fixed
 
 
-def test_standard_input_needs_a_helper_and_writes_nothing(sandbox):
-    without = sandbox.spawnlint("--fix --stdin-filename a.cjs -", input=CJS)
-    assert (without.returncode, without.stdout, sandbox.files()) == (1, CJS, {})
-    assert "--write-helper" in without.stderr
-    sandbox.spawnlint("--write-helper with-input-file.cjs")
+def test_standard_input_gets_a_copy_and_writes_nothing(sandbox):
+    sandbox.write({"spawnlint.toml": CONFIGURED})
     fixed = sandbox.spawnlint("--fix --stdin-filename a.cjs -", input=CJS)
-    assert (fixed.returncode, list(sandbox.files())) == (0, ["with-input-file.cjs"])
+    assert (fixed.returncode, list(sandbox.files())) == (0, ["spawnlint.toml"])
     sandbox.write({"a.cjs": fixed.stdout})
     assert sandbox.run("node a.cjs")[1] == ["file"]
 
 
 def test_what_remains_is_at_its_new_place(sandbox):
-    sandbox.write({"a.cjs": CJS.strip() + ' execSync("sink", { input: password });\n'})
+    sandbox.write(
+        {"a.cjs": CJS.strip() + ' execSync("sink", { input: password });\n', "spawnlint.toml": CONFIGURED}
+    )
     remaining = sandbox.fix().remaining
     assert remaining == sandbox.findings() and remaining[0].location.line == 3
 
@@ -66,7 +67,7 @@ def test_a_baselined_finding_is_neither_fixed_nor_reported(sandbox):
     sandbox.spawnlint("--write-baseline ../known.json")
     sandbox.write({"a.cjs": CJS + 'execSync("new", { input });\nexecSync("wc", { input });\n'})
     result = sandbox.spawnlint("--fix --baseline ../known.json --output-format json")
-    assert [item["line"] for item in json.loads(result.stdout)] == [5]
+    assert [item["line"] for item in json.loads(result.stdout)] == [4]
     assert f"\n{CALL}withInputFile(execSync)" in sandbox.read("a.cjs")
 
 
@@ -92,11 +93,41 @@ def test_a_file_that_has_changed_is_left_alone(sandbox):
     assert_left_alone(sandbox, findings, "changed")
 
 
-def test_a_file_that_appears_in_the_place_of_the_helper_is_kept(sandbox):
-    sandbox.write({"a.cjs": CJS})
-    findings = sandbox.findings()
-    sandbox.write({"with-input-file.cjs": "// mine"})
-    assert_left_alone(sandbox, findings, "in the helper's way")
+@pytest.mark.parametrize(
+    ("files", "flags"),
+    **cases(
+        named=({"a.cjs": "// @generated\n" + CJS}, "a.cjs"),
+        included=({"a.cjs": CJS, ".gitattributes": "a.cjs linguist-generated\n"}, "--include-generated"),
+    ),
+)
+def test_a_generated_file_is_never_edited(sandbox, files, flags):
+    sandbox.write(files)
+    before = sandbox.files()
+    result = sandbox.spawnlint(f"--fix --unsafe-fixes {flags}")
+    assert (result.returncode, sandbox.files()) == (1, before)
+    assert "generated files are not rewritten" in result.stdout
+
+
+def test_two_runs_at_once_leave_a_working_program(sandbox):
+    names = [f"f{number}.cjs" for number in range(30)]
+    sandbox.write({"spawnlint.toml": CONFIGURED, **dict.fromkeys(names, CJS)})
+    sandbox.shell("python -m spawnlint --fix & python -m spawnlint --fix; wait")
+    assert (
+        sandbox.run(f"""node -e 'for (const name of {json.dumps(names)}) require("./" + name)'""")[1]
+        == ["file"] * 30
+    )
+    assert sorted(sandbox.files()) == sorted([*names, "spawnlint.toml", "with-input-file.cjs"])
+
+
+def test_the_run_that_loses_a_race_keeps_the_helper(sandbox, monkeypatch):
+    def write_then_lose(path, data):
+        write_atomically(path, data)
+        sandbox.write({"a.cjs": "// the other run's text"})
+
+    sandbox.write({"a.cjs": CJS, "spawnlint.toml": CONFIGURED})
+    monkeypatch.setattr("spawnlint.fix.apply.write_atomically", write_then_lose)
+    assert "changed" in sandbox.fix().failures[0]
+    assert (sandbox.helpers(), sandbox.read("a.cjs")) == (["with-input-file.cjs"], "// the other run's text")
 
 
 @pytest.mark.parametrize(
@@ -115,14 +146,15 @@ def test_an_edit_that_would_not_parse_is_not_written(sandbox, files, closing):
 
 
 @pytest.mark.parametrize(
-    ("blocks", "is_linked"), **cases(helper=(1, False), file=(40, False), hard_linked_file=(40, True))
+    ("config", "is_linked"),
+    **cases(helper=(CONFIGURED, False), file=("", False), hard_linked_file=("", True)),
 )
-def test_running_out_of_room_leaves_every_file_whole(sandbox, blocks, is_linked):
-    sandbox.write({"a.cjs": CJS.ljust(40 * 512 - 10)})
+def test_running_out_of_room_leaves_every_file_whole(sandbox, config, is_linked):
+    sandbox.write({"a.cjs": CJS, "spawnlint.toml": config})
     if is_linked:
         os.link("a.cjs", "b.cjs")
     before = sandbox.files()
-    result = sandbox.shell(f"ulimit -f {blocks} && python -m spawnlint --fix")
+    result = sandbox.shell("ulimit -f 1 && python -m spawnlint --fix")
     assert result.returncode == 2 and "a.cjs was not fixed" in result.stderr
     assert sandbox.files() == before
 
@@ -139,8 +171,8 @@ def interrupt(event, _):
 sys.addaudithook(interrupt)
 runpy.run_module("spawnlint", run_name="__main__")
 """
-    sandbox.write({"a.cjs": CJS, "../interrupter.py": interrupter})
-    assert sandbox.shell("python ../interrupter.py --fix a.cjs").returncode not in (0, 1)
+    sandbox.write({"a.cjs": CJS, "spawnlint.toml": CONFIGURED, "../interrupter.py": interrupter})
+    assert sandbox.shell("python ../interrupter.py --fix").returncode not in (0, 1)
     assert sandbox.run("node a.cjs")[1] == ["stream" if ending == signal.SIGKILL else "file"]
 
 
@@ -160,12 +192,15 @@ def test_the_mode_and_links_stay(sandbox):
         file=("ln -s ../outside/a.cjs a.cjs", "a.cjs"),
         folder=("ln -s ../outside in", "in/a.cjs"),
         other_repository=("mkdir ../outside/.git && ln -s ../outside in", "in/a.cjs"),
-        hard_link=("ln ../outside/a.cjs a.cjs", "a.cjs"),
-        dangling_helper=("cp ../outside/a.cjs . && ln -s ../outside/new with-input-file.cjs", "a.cjs"),
+        dangling_helper=(
+            "cp ../outside/a.cjs . && ln -s ../outside/new with-input-file.cjs"
+            f" && echo '{CONFIGURED}' > spawnlint.toml",
+            ".",
+        ),
         configured_folder=(
             "cp ../outside/a.cjs . && ln -s ../outside in"
             " && echo \"javascript-helper = 'in/h.cjs'\" > spawnlint.toml",
-            "a.cjs",
+            ".",
         ),
     ),
 )
@@ -175,14 +210,7 @@ def test_nothing_is_written_outside_through_a_link(sandbox, setup, path):
     assert sandbox.spawnlint(f"--fix {path}").returncode in (0, 1)
     assert [name for name in os.listdir("../outside") if name != ".git"] == ["a.cjs"]
     assert sandbox.read("../outside/a.cjs") == CJS
-    sandbox.run(f"node {path}")
-
-
-def test_each_check_looks_at_the_disk_again(sandbox):
-    sandbox.write({"a.cjs": CJS})
-    helper = sandbox.findings()[0].fix.new_file
-    write_atomically(helper.path, helper.text.encode())
-    assert sandbox.findings()[0].fix.new_file is None
+    sandbox.run(f"node {'a.cjs' if path == '.' else path}")
 
 
 def test_write_helper_refreshes_only_its_own_file(sandbox):

@@ -1,5 +1,7 @@
 """Ways to write a call, and the top of a file, in JavaScript."""
 
+import re
+
 import pytest
 from fixing.projects import cases
 
@@ -27,8 +29,6 @@ def injected(expression):
         call=CP + 'console.log(cp.execSync.call(null, "sink", { input: "x" }));',
         apply=CP + 'console.log(cp.execSync.apply(cp, ["sink", { input: "x" }]));',
         reflect=CP + 'console.log(Reflect.apply(cp.execSync, cp, ["sink", { input: "x" }]));',
-        bound=CP + 'const go = cp.spawnSync.bind(null, "sink");\nconsole.log(go({ input: "x" }).stdout);',
-        cross_spawn=f'console.log(require("cross-spawn").sync{ARGS}.stdout);',
         template=CP + f"console.log(`${{cp.execSync{ARGS}}}`);",
         receiver=injected(f"deps.execSync{ARGS}"),
         receiver_in_brackets=injected(f"(deps.execSync){ARGS}"),
@@ -56,6 +56,9 @@ def injected(expression):
         hoisted_function="console.log(go());\n"
         f'function go() {{ return require("child_process").execSync{ARGS}; }}',
         lone_cr=CP.replace("\n", "\r") + f"console.log(cp.execSync{ARGS});\r",
+        comment_at_the_end=CP + f"console.log(cp.execSync{ARGS}) // the end",
+        early_return=CP + f"console.log(cp.execSync{ARGS});\nreturn;\n",
+        globals_shadowed=CP + f"const process = 1, Buffer = 2, Object = 3;\nconsole.log(cp.execSync{ARGS});",
         two_names_taken=CP + f"const withInputFile = 1, withInputFile2 = 2;\nconsole.log(cp.execSync{ARGS});",
     ),
 )
@@ -74,12 +77,14 @@ def test_the_call_means_the_same(sandbox, code):
             "side effects",
         ),
         new=(CP + f"new cp.spawnSync{ARGS};", "`new`"),
-        execa=(f'require("execa").execaSync{ARGS};', "twice"),
-        bound_exec=(CP + f"const go = cp.execSync.bind(cp);\ngo{ARGS};", "stderr"),
+        execa=(f'require("execa").execaSync{ARGS};', "standard library"),
+        cross_spawn=(f'require("cross-spawn").sync{ARGS};', "standard library"),
+        wrapped_in_vain=(CP + f"withInputFile(cp.spawnSync.bind(cp)){ARGS};", "bound"),
+        bound_exec=(CP + f"const go = cp.execSync.bind(cp);\ngo{ARGS};", "bound"),
         bound_options=(CP + 'const go = cp.spawnSync.bind(cp, "sink", { input: "x" });\ngo();', "bound"),
-        hoisted_mock=(CP + f'jest.mock("./a", () => cp.execSync{ARGS});', "above the imports"),
+        hoisted_mock=(CP + f'jest.mock("./a", () => cp.execSync{ARGS});', "moves the call"),
         serialised=(f"function job() {{ execSync{ARGS}; }}\nnew Worker(`(${{job}})()`);", "into text"),
-        own_require=(f"function require() {{}}\ndeps.execSync{ARGS};", "own"),
+        sent_to_a_pool=(f'pool.exec(() => require("child_process").execSync{ARGS});', "into text"),
     ),
 )
 def test_held_back(sandbox, code, reason):
@@ -129,16 +134,48 @@ def test_held_back(sandbox, code, reason):
     ),
 )
 def test_the_import_is_in_the_style_of_the_file(sandbox, name, above, line, below):
-    sandbox.write({name: f"{above}{below}execSync{ARGS};\n"})
+    helper = re.search(r"with-input-file\.\w+", line)[0]
+    sandbox.write(
+        {name: f"{above}{below}execSync{ARGS};\n", "spawnlint.toml": f'javascript-helper = "{helper}"'}
+    )
     sandbox.fix_all()
     assert sandbox.read(name) == f"{above}{line}{below}withInputFile(execSync){ARGS};\n"
 
 
-@pytest.mark.parametrize("name", ["a.mjs", "a.cjs", "a.cts"])
-def test_a_later_call_shares_the_import(sandbox, name):
-    sandbox.write({name: f"execSync{ARGS};\n"})
+@pytest.mark.parametrize("config", ["", 'javascript-helper = "feed.cjs"'])
+@pytest.mark.parametrize("name", ["a.mjs", "a.cjs", "a.mts"])
+def test_a_later_call_shares_the_wrapper(sandbox, name, config):
+    sandbox.write({name: f"execSync{ARGS};\n", "spawnlint.toml": config})
     sandbox.fix_all()
     once = sandbox.read(name)
     sandbox.write({name: f"{once}spawnSync{ARGS};\n"})
     sandbox.fix_all()
     assert sandbox.read(name) == f"{once}withInputFile(spawnSync){ARGS};\n"
+
+
+def test_a_function_of_the_wrappers_name_from_elsewhere_is_not_used(sandbox):
+    main = (
+        CP
+        + f'const {{ withInputFile }} = require("./mine.cjs");\nconsole.log(withInputFile(1), cp.execSync{ARGS});'
+    )
+    sandbox.write({"main.cjs": main, "mine.cjs": "exports.withInputFile = (n) => n + 1;"})
+    sandbox.assert_same_after_fix("node main.cjs")
+
+
+def test_the_wrapper_joins_an_import_of_the_helper(sandbox):
+    line = 'const { spawnWithInputFile } = require("./feed.cjs");\n'
+    sandbox.spawnlint("--write-helper feed.cjs")
+    sandbox.write({"main.cjs": CP + line + f"console.log(cp.execSync{ARGS});"})
+    sandbox.assert_same_after_fix("node main.cjs")
+    assert "{ spawnWithInputFile, withInputFile }" in sandbox.read("main.cjs")
+
+
+@pytest.mark.parametrize("name", ["a.vue", "a.svelte"])
+def test_a_component_gets_the_copy_inside_its_script(sandbox, name):
+    sandbox.write(
+        {
+            name: f'<script>\nimport {{ execSync }} from "child_process";\nexecSync{ARGS};\n</script>\n<p>a</p>\n'
+        }
+    )
+    sandbox.fix_all()
+    assert sandbox.with_copies() == [name] and sandbox.read(name).endswith("\n}\n</script>\n<p>a</p>\n")

@@ -11,6 +11,18 @@ def javascript(arguments, above=""):
     return {"a.mjs": f'import {{ execSync }} from "child_process";\n{above}\nexecSync({arguments});\n'}
 
 
+def runs(path, name, script):
+    """A test that runs a script of the project, through a function of its own."""
+    test = f"""import {{ spawnSync }} from "child_process";
+import {{ join }} from "path";
+const run = (script) => spawnSync("env", [script], {{ input: "x" }});
+const SCRIPT = {path};
+run("other.js");
+run(SCRIPT);
+"""
+    return {"test/a.mjs": test, f"bin/{name}": script}
+
+
 @pytest.mark.parametrize(
     ("files", "risk"),
     [
@@ -42,7 +54,19 @@ def javascript(arguments, above=""):
         (python('["sh", "-c", "cd a && wc"], input=data'), "differently"),
         (javascript('"tail -n 5 -f", { input }'), "differently"),
         (javascript('"LC_ALL=C wc -l", { input }'), "differently"),
-        (python('["diff", "a", "/dev/stdin"], input=data'), "/dev/stdin"),
+        (python('["a"], input=data'), "real pipe"),
+        (javascript('"a", { input: `user=a\\npassword=${b}` }'), "`password` suggests"),
+        (javascript("`cat ${process.env.GITHUB_HEAD_REF}`, { input }"), "SPW401"),
+        (javascript("`node -e 'process.stdin.unref()'`, { input }"), "stdin.unref"),
+        (runs('join(import.meta.dirname, "..", "bin", "a.js")', "a.js", "process.stdin.ref();"), "bin/a.js"),
+        (
+            runs(
+                'fileURLToPath(new URL("../bin/a.py", import.meta.url))', "a.py", "loop.connect_read_pipe(f)"
+            ),
+            "bin/a.py",
+        ),
+        (runs('"bin/a.py"', "a.py", "selector.register(sys.stdin, 1)"), "bin/a.py"),
+        (runs("`${root}/bin/a`", "a", "[ -p /dev/stdin ] && cat"), "bin/a"),
     ],
 )
 def test_unsafe(sandbox, files, risk):
@@ -57,12 +81,15 @@ def test_unsafe(sandbox, files, risk):
 @pytest.mark.parametrize(
     "files",
     [
-        python('["a"], input=tokenizer.dump(tokens)'),
-        python('["a"], input=data, env={"TOKEN": token}'),
-        python('["a"], input=data', "def other():\n    data = password"),
-        python('["grep", "wc", "/etc/passwd"], input=data'),
-        python('["sudo", "tee", "a"], input=data'),
-        python('["gzip", "-dc"], input=data'),
+        javascript('"a", { input: tokenizer.dump(tokens) }'),
+        javascript('"a", { input, env: { TOKEN: token } }'),
+        javascript('"a", { input }', "function other() { const input = password; }"),
+        javascript('"a", { input: JSON.stringify({ command: "pwd", text: "no secret here" }) }'),
+        javascript('"a", { input: /* not a password */ data }'),
+        javascript('"grep wc /etc/passwd", { input }'),
+        javascript('"sudo tee a", { input }'),
+        javascript('"gzip -dc", { input }'),
+        runs('"bin/a.js"', "a.js", "// process.stdin.unref() would throw\nprocess.stdin.unref?.();"),
         {"a.cjs": 'const send = (input, token) => execSync("a", { input });\nsend("a", token);'},
         javascript('"sort | wc -l", { input }'),
         javascript('"tail -n 5", { input }'),

@@ -31,9 +31,50 @@ def test_baseline_survives_moves_and_reports_new_copies(tmp_path):
 
 def test_fix_leaves_baselined_findings_alone(tmp_path):
     write_files(tmp_path, {"src/a.py": HEAD + CALL + CALL.replace("jq", "cat"), "known.json": FORMAT_1})
-    assert spawnlint("--fix", "--baseline", "known.json", cwd=tmp_path).returncode == 0
+    assert spawnlint("--fix", "--unsafe-fixes", "--baseline", "known.json", cwd=tmp_path).returncode == 0
     assert reported(tmp_path, "--baseline", "known.json") == []
     assert len(reported(tmp_path)) == 1
+
+
+SHELL = "execSync(`cat ${process.env.GITHUB_HEAD_REF}`, { input: 'a // b' });\n"
+
+
+@pytest.mark.parametrize("callee", ["", "cp.", "deps?.", 'require("child_process").'])
+def test_a_known_finding_survives_wrapping_and_comments(tmp_path, callee):
+    write_files(tmp_path, {"a.cjs": 'const cp = require("child_process");\n' + callee + SHELL})
+    spawnlint("--select", "SPW401", "--write-baseline", "known.json", cwd=tmp_path)
+    assert "SPW401" in (tmp_path / "known.json").read_text()
+    spawnlint("--select", "SPW101", "--fix", "--unsafe-fixes", cwd=tmp_path)
+    fixed = (tmp_path / "a.cjs").read_text()
+    assert "withInputFile(" in fixed
+    write_files(tmp_path, {"a.cjs": fixed.replace("{ input:", "{ // it's\n /* why */ input:")})
+    assert reported(tmp_path, "--baseline", "known.json") == []
+
+
+def test_a_format_1_fingerprint_that_counts_a_comment_still_matches(tmp_path):
+    commented = 'subprocess.run(\n    ["jq"],  # why\n    input=b"x",\n)\n'
+    write_files(
+        tmp_path, {"src/a.py": HEAD + commented, "known.json": FORMAT_1.replace("14f5c595", "10fbcda1")}
+    )
+    assert reported(tmp_path, "--baseline", "known.json") == []
+
+
+def test_recording_one_file_keeps_the_entries_of_the_others(tmp_path):
+    write_files(tmp_path, dict.fromkeys(["kept.py", "mended.py", "gone.py"], HEAD + CALL))
+    spawnlint("--write-baseline", "known.json", cwd=tmp_path)
+    write_files(tmp_path, {"mended.py": HEAD})
+    (tmp_path / "gone.py").unlink()
+    spawnlint("mended.py", "--write-baseline", "known.json", cwd=tmp_path)
+    assert [each["path"] for each in json.loads((tmp_path / "known.json").read_text())["findings"]] == [
+        "kept.py"
+    ]
+
+
+def test_a_baseline_or_a_folder_named_through_a_link(tmp_path):
+    write_files(tmp_path, {"real/src/a.py": HEAD + CALL, "real/known.json": FORMAT_1})
+    (tmp_path / "link").symlink_to("real")
+    assert reported(tmp_path / "real", "--baseline", str(tmp_path / "link/known.json")) == []
+    assert reported(tmp_path / "real", "--baseline", "known.json", str(tmp_path / "link")) == []
 
 
 @pytest.mark.parametrize(

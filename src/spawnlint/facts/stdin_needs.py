@@ -128,9 +128,9 @@ def _secrets_in(call: SpawnCall, node: Node, seen: set[Node], steps: int) -> Ite
         return
     seen.add(node)
     tree, names = node.tree, []
-    for match in re.compile(rb"[A-Za-z_$][\w$]*").finditer(
-        tree.code, node.start, min(node.end, node.start + _LONGEST_TEXT)
-    ):
+    for match in re.compile(rb"(?:(?<=\\\w)|(?<![\\\w$]))[A-Za-z_$][\w$]*").finditer(tree.code, node.start, node.end):
+        if match.start() > node.start + _LONGEST_TEXT:
+            break
         token, word = tree.at(match.start()), match[0].decode()
         if _reads_as_secret(word) and _names_something(token, match.end()):
             yield word

@@ -81,7 +81,7 @@ class Draft:
             changes, name = removal
             self._splice(_plain(changes))
             if calls := imports.mentions(self.tree, name):
-                supply = self._supplied(Supply(self.tree, self.helper, calls[0].start))
+                supply = self._supplied(Supply(self.tree, self.helper, calls[0].start, name))
                 self._splice([*((call.span, supply.name, False) for call in calls), *_plain(supply.changes)])
 
     def verify(self) -> None:

@@ -27,6 +27,7 @@ MOST_COPIES = 3
 _STEM = "with-input-file"
 _LOADED_WHOLE = ("__tests__", "test")  # by Jest; by `node --test`, Mocha and AVA
 _RUNNER_FILES = ("package.json", "jest.config", "vitest.", "vite.config", ".mocharc", "ava.config")
+_EVERY_SCRIPT = r"""(?:\*\*/)?\.?\*+(?:\\*\.\W*[cm]?[jt]t?\W?s|\\?["' ])"""  # as a glob or a regex
 _NOT_TESTS = r"(?i)[/\\]_*(?:fixtures?|mocks?|templates?|testdata)_*[/\\]"
 
 
@@ -137,14 +138,9 @@ def _folder_for(tests: list[str]) -> str | None:
     common, runner = os.path.commonpath([os.path.dirname(test) for test in tests]), _runner_text(root)
     are_picked_by_name = all(is_test_name(os.path.basename(test)) for test in tests)
     for step in os.path.relpath(common, root).split(os.sep) if common != root else ():
-        has_glob = re.search(
-            rf"\b{re.escape(step)}/(?:\*\*/)?(?:\*|\.\*\\*)(?![\w*/-]|\.(?:test|spec))", runner
-        )
-        if (
-            step in _LOADED_WHOLE
-            or has_glob
-            or (not are_picked_by_name and is_test_folder(os.path.join(folder, step)))
-        ):
+        has_glob = re.search(rf"\b{re.escape(step)}/{_EVERY_SCRIPT}", runner)
+        is_searched = is_test_folder(os.path.join(folder, step)) and (has_glob or not are_picked_by_name)
+        if step in _LOADED_WHOLE or is_searched:
             break
         folder = os.path.join(folder, step)
     # A new file above the sources of a build would move all its output, or be left out of it.

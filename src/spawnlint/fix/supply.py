@@ -23,8 +23,9 @@ _DEFINITIONS = ("function_definition", "class_definition", "decorated_definition
 class Supply:
     """The wrapper's `name` in a file, and the `changes` that define it before the offset `first_call`."""
 
-    def __init__(self, tree: Tree, helper: Helper | None, first_call: int) -> None:
-        self._tree, self._first_call = tree, first_call
+    def __init__(self, tree: Tree, helper: Helper | None, first_call: int, vacated: str = "") -> None:
+        """`vacated` is a name that only calls of the wrapper still use."""
+        self._tree, self._first_call, self._vacated = tree, first_call, vacated
         self._is_python = tree.language.name == "python"
         self._wrapper = HELPER_WRAPPERS[tree.language.name]
         self.changes: list[Change] = []
@@ -63,7 +64,8 @@ class Supply:
         return None
 
     def _import(self, helper: Helper) -> str:
-        name, header = imports.free_name(self._tree, self._wrapper), Header(self._tree)
+        is_free, header = self._vacated == self._wrapper, Header(self._tree)
+        name = self._wrapper if is_free else imports.free_name(self._tree, self._wrapper)
         if self._is_python:
             names = name if name == self._wrapper else f"{self._wrapper} as {name}"
             change = header.add_python(f"from {helper.specifier} import {names}", is_own_module=True)

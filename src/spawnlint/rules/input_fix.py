@@ -16,7 +16,12 @@ _SHELL_RULES = ("SPW401", "SPW402")
 
 def gets_a_file(call: SpawnCall) -> bool:
     """Whether the call goes through the helper, and the helper acts on it."""
-    return call.is_wrapped and not _why_helper_is_idle(call)
+    return (call.is_wrapped and not _why_helper_is_idle(call)) or _is_in_private_copy(call)
+
+
+def _is_in_private_copy(call: SpawnCall) -> bool:
+    name = getattr(call.node.ancestry()[-1].form, "name", None)
+    return bool(name and name.text.lstrip("_").startswith(HELPER_WRAPPERS[call.language]))
 
 
 def wrap_help(call: SpawnCall) -> str:

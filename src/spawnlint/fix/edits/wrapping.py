@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from spawnlint.fix.edits import Change, insert
+from spawnlint.fix.edits import Change, insert, line_start
 from spawnlint.model import WRAPPER_NAME
 from spawnlint.syntax import forms
 from spawnlint.syntax.targets import last_name
@@ -53,6 +53,10 @@ def _python_obstacle(call: SpawnCall) -> str | None:
     strings = (above.raw for above in node.ancestry() if above.type == "string")
     if any(mark.type == "=" for string in strings for part in string.children for mark in part.children):
         return "an f-string prints the text of the call"
+    statement = node.ancestry()[-1]
+    before = tree.code[line_start(tree, statement.start) : statement.start]
+    if b"__future__" in before or (before and re.search(rb"['\"]\s*;", before)):
+        return "the call shares a line with a statement that must come first"
     prints = (tree.at(at) for at in tree.find("print", tree.root) if tree.code.startswith(b"print ", at))
     if b"python2" in tree.code[:40] or any(each.type == "print_statement" for each in prints):
         return "the helper needs Python 3"
