@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from flake8.exceptions import ExecutionError
 
 from spawnlint import __version__
-from spawnlint.check.prefilter import may_hold_finding
+from spawnlint.check.imports import Workspace
 from spawnlint.model import SpawnlintError
 from spawnlint.project.generated import is_generated
 from spawnlint.project.known import not_yet_known
@@ -54,19 +54,28 @@ def _project(*selected: str) -> Project:
     return Project(extend_select=[code for code in selected if code in RULES])
 
 
+_workspace = cache(Workspace)
+
+
 def _findings(project: Project, path: str, text: str) -> list[Finding]:
     data, settings = text.encode(errors="replace"), project.settings_for(path)
-    if not may_hold_finding("python", data, settings) or project.is_excluded(path, os.getcwd()):
+    if not _workspace().may_hold_finding(path, "python", data, settings) or project.is_excluded(
+        path, os.getcwd()
+    ):
         return []
     if is_generated(path, data):
         return []
     from spawnlint.check import engine
 
     source = from_utf8(path, "python", data)
-    findings = engine.check(source, settings, honours_noqa=False, with_fixes=False)
+    findings = engine.check(source, settings, workspace=_workspace(), honours_noqa=False, with_fixes=False)
     if not (findings and project.baseline_of(path)):
         return findings
     # The baseline was written without what `noqa` silences, so none of that may use up an entry.
-    recordable = engine.check(source, settings, with_fixes=False) if b"noqa" in data.lower() else findings
+    recordable = (
+        engine.check(source, settings, workspace=_workspace(), with_fixes=False)
+        if b"noqa" in data.lower()
+        else findings
+    )
     new = not_yet_known(recordable, project.baseline_of)
     return [each for each in findings if each in new or each not in recordable]

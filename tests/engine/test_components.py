@@ -28,13 +28,28 @@ BRACES = [
     "<p>{`<script>${@}`}</p>",
     '<style>a::after { content: "<script>@" }</style>',
 ]
-CODE = ["\n@;\n", 'const @ = "<!--";', "\n// <script> @\n", "\n@(`\n---\n@`);\n", "\n@(/'/, '---');\n// it's\n", "\n/*\n--- @\n*/ @;\n"]
+CODE = [
+    "\n@;\n",
+    'const @ = "<!--";',
+    "\n// <script> @\n",
+    "\n@(`\n---\n@`);\n",
+    "\n@(/'/, '---');\n// it's\n",
+    "\n/*\n--- @\n*/ @;\n",
+]
 
 
 def vue(chance):
-    markup = [*MARKUP, '{{ "<!--" + @ }}', '{{ "</template>" + @ }}', '<template v-if="a > b">@</template>', "<script>@</script>"]
+    markup = [
+        *MARKUP,
+        '{{ "<!--" + @ }}',
+        '{{ "</template>" + @ }}',
+        '<template v-if="a > b">@</template>',
+        "<script>@</script>",
+    ]
     blocks = [
-        f"<template>{''.join(chance.sample(markup, 3))}</template>" if chance.random() < 0.8 else '<template lang="pug">p <!-- @</template>',
+        f"<template>{''.join(chance.sample(markup, 3))}</template>"
+        if chance.random() < 0.8
+        else '<template lang="pug">p <!-- @</template>',
         f"<script>{chance.choice(CODE)}</script>",
         f'<script setup lang="ts" generic="T extends A<B>">{chance.choice(CODE)}</script >',
         "<docs><script>@</script></docs>",
@@ -54,7 +69,10 @@ def svelte(chance):
 
 
 def astro(chance):
-    blocks = [*chance.sample([*MARKUP, *BRACES, "{list.map(() => <li>it's @</li>)}", "<hr>--- @"], 4), "<script>@;</script>"]
+    blocks = [
+        *chance.sample([*MARKUP, *BRACES, "{list.map(() => <li>it's @</li>)}", "<hr>--- @"], 4),
+        "<script>@;</script>",
+    ]
     front_matter = chance.choice(["", "\n", "<!-- @ -->\n"]) + f"---\n{''.join(chance.sample(CODE, 2))}\n---"
     return [front_matter, *chance.sample(blocks, len(blocks))]
 
@@ -75,5 +93,7 @@ def test_scripts_are_those_of_the_compiler(tmp_path, make):
 
 
 def test_two_scripts_on_one_line_stay_apart():
-    text = '<script>import cp from "child_process"</script><script setup>cp.execSync("jq", { input })</script>'
+    text = (
+        '<script>import cp from "child_process"</script><script setup>cp.execSync("jq", { input })</script>'
+    )
     assert places(lint("a.vue", text)) == [(1, "SPW101")]

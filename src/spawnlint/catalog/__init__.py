@@ -1,32 +1,39 @@
-"""All that spawnlint knows about the libraries that start processes."""
+"""All that spawnlint knows about the libraries that start processes. Each has one file."""
 
 from __future__ import annotations
 
 import os
+from functools import cache
 from importlib import import_module
 
 from spawnlint.catalog.records import Library
 
+LANGUAGES = ("python", "javascript")
 
-def _libraries(language: str) -> list[Library]:
+
+class Catalog:
+    """The libraries of one language, indexed."""
+
+    def __init__(self, libraries: list[Library]) -> None:
+        self.libraries = libraries
+        self.apis = {path: api for library in libraries for path, api in library.paths.items()}
+        self.modules = {module: library for library in libraries for module in library.modules}
+        self.globals = {library.global_name for library in libraries if library.global_name}
+        # The paths, and the members of a module or a function, that can lead to a call.
+        self.prefixes = {path[:at] for path in self.apis for at in range(len(path)) if path[at] == "."}
+        self.members = frozenset({"default", "call", "apply", "bind"}).union(
+            *(library.members for library in libraries)
+        )
+        self.distinctive = {
+            api.name: api.path
+            for each in libraries
+            for api in each.apis
+            if api.name in each.distinctive_names
+        }
+
+
+@cache
+def catalog_of(language: str) -> Catalog:
     names = sorted(os.listdir(os.path.join(os.path.dirname(__file__), language)))
-    return [import_module(f"{__name__}.{language}.{name[:-3]}").LIBRARY for name in names if name[0] != "_"]
-
-
-_ALL = {language: _libraries(language) for language in ("python", "javascript")}
-APIS = {name: {api.path: api for each in libraries for api in each.apis} for name, libraries in _ALL.items()}
-SYNONYMS = {
-    name: {k: v for each in libraries for k, v in each.synonyms.items()} for name, libraries in _ALL.items()
-}
-MEMBERS = {
-    language: frozenset({"default", "call", "apply", "bind"}).union(
-        *(path.split(".")[1:] for path in (*apis, *SYNONYMS[language]))
-    )
-    for language, apis in APIS.items()
-}
-DISTINCTIVE_NAMES = {
-    name: {
-        api.name: api.path for each in libraries for api in each.apis if api.name in each.distinctive_names
-    }
-    for name, libraries in _ALL.items()
-}
+    files = (import_module(f"{__name__}.{language}.{name[:-3]}") for name in names if name[0].isalpha())
+    return Catalog([file.LIBRARY for file in files])

@@ -13,6 +13,7 @@ class Shape(Enum):
     ARGV = auto()  # run(["ls", "-l"]), or a line in the list's place
     PROGRAM_THEN_LIST = auto()  # spawn("ls", ["-l"]), where the list may be left out
     SPREAD = auto()  # create_subprocess_exec("ls", "-l")
+    PROGRAM_THEN_OPTIONS = auto()  # Command("ls", { args: ["-l"] })
 
 
 class Shell(Enum):
@@ -21,6 +22,7 @@ class Shell(Enum):
     ALWAYS = auto()
     NEVER = auto()
     OPTION = auto()  # with the `shell` option
+    IF_LINE = auto()  # when it is a line, and not a list
 
 
 class Input(Enum):
@@ -57,27 +59,49 @@ class Api:
         blocking: bool = False,
         shell: Shell = Shell.OPTION,
         input: Input = Input.NO_HAZARD,
+        options: Mapping[str, tuple[str, ...]] | None = None,
+        skipped: int = 0,  # arguments that come before the command
         has_timeout: bool = True,
         can_wrap: bool = False,  # the helper acts on it
         emits_error: bool = False,  # a program that cannot start is an `error` event
+        binds_options: bool = False,  # given options alone, it returns a function that has them
     ) -> None:
+        """Rules ask for an option by the name that Node or `subprocess` gives it.
+
+        `options` has the keys, dotted where nested, that play each such role here. A role that it leaves
+        out is never set. With None, every option has the standard name and meaning.
+        """
         self.path, self.name = path, path.rpartition(".")[2]
         self.shape, self.gives, self.blocking, self.shell, self.input = shape, gives, blocking, shell, input
-        self.has_timeout, self.can_wrap, self.emits_error = has_timeout, can_wrap, emits_error
+        self.options, self.skipped, self.has_timeout = options, skipped, has_timeout
+        self.can_wrap, self.emits_error, self.binds_options = can_wrap, emits_error, binds_options
 
     def __repr__(self) -> str:
         return f"Api({self.path})"
 
 
+def standard(*roles: str) -> dict[str, tuple[str, ...]]:
+    """For `Api.options`: these have their standard names."""
+    return {role: (role,) for role in roles}
+
+
 class Library:
     def __init__(
         self,
-        language: str,
         apis: Sequence[Api],
         *,
         synonyms: Mapping[str, str] | None = None,
+        global_name: str | None = None,  # the object that holds the functions, where it needs no import
         distinctive_names: Sequence[str] = (),
     ) -> None:
-        """A function with one of the `distinctive_names` counts unless it is shown to be another."""
-        self.language, self.apis = language, apis
-        self.synonyms, self.distinctive_names = synonyms or {}, distinctive_names
+        """`synonyms` are other paths to the functions.
+
+        A function with one of the `distinctive_names` counts unless the file shows it to be another.
+        """
+        self.apis, self.global_name, self.distinctive_names = apis, global_name, distinctive_names
+        self.paths = {api.path: api for api in apis}
+        self.paths |= {synonym: self.paths[path] for synonym, path in (synonyms or {}).items()}
+        steps = [path.replace("()", "").split(".") for path in self.paths]
+        self.modules = {each[0] for each in steps} - {global_name}
+        self.members = frozenset(step for each in steps for step in each[1:])
+        self.names = {each[-1] for each in steps if each[-1] != "__init__"}  # what a call ends in

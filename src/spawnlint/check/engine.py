@@ -2,101 +2,107 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.helper import is_helper
+from spawnlint.check.attribution import attributed
 from spawnlint.check.findings import finding_for
-from spawnlint.check.prefilter import may_hold_finding
+from spawnlint.check.imports import Workspace
 from spawnlint.check.silencing import Silencer
-from spawnlint.dataflow.solver import Flow, TooComplex
-from spawnlint.facts.file import FileFacts
+from spawnlint.dataflow.solver import TooComplex
 from spawnlint.rules import RULES
 from spawnlint.source.text import Region
-from spawnlint.syntax.languages import language_named
-from spawnlint.syntax.tree import BadCut, Tree
 
 if TYPE_CHECKING:
+    from spawnlint.check.analyses import Analyses
+    from spawnlint.facts.file import FileFacts
     from spawnlint.model import Finding, Span
     from spawnlint.rules.rule import Problem, Rule
     from spawnlint.settings import Settings
     from spawnlint.source.text import Source
+    from spawnlint.syntax.tree import Tree
 
-_DEEPEST_STACK = 4000
+Judged = tuple["Rule", "Problem"]
+_TOO_DEEP = "values are nested too deeply to follow"
 
 
 def check(
-    source: Source, settings: Settings, *, honours_noqa: bool = True, with_fixes: bool = True
+    source: Source,
+    settings: Settings,
+    *,
+    workspace: Workspace | None = None,
+    honours_noqa: bool = True,
+    with_fixes: bool = True,
 ) -> list[Finding]:
-    """The findings in one file, in order.
+    """The findings in one file, in order. They depend on the file and on what it imports alone.
 
     flake8 reads `noqa` comments itself, and neither it nor an editor's diagnostics show fixes.
     """
-    if is_helper(source.data) or not may_hold_finding(source.language, source.code, settings):
+    workspace = workspace or Workspace()
+    if is_helper(source.data) or not workspace.may_hold_finding(
+        source.path, source.language, source.code, settings
+    ):
         return []
-    language = language_named(source.language)
-    # A long function that keeps reassigning its variables is followed some thousands of frames deep.
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST_STACK))
-    try:
-        problems = _problems(Tree(source, language, whole=not settings.shortcuts), settings, honours_noqa)
-    except BadCut:
-        problems = _problems(Tree(source, language, whole=True), settings, honours_noqa)
-    return [finding_for(source, rule, problem, settings, with_fix=with_fixes) for rule, problem in problems]
+    analyses = workspace.imports_with(settings).analyses
+
+    def work() -> list[Finding]:
+        facts = analyses.facts_of_checked(source, settings)
+        problems = _problems(analyses, facts, settings, honours_noqa)
+        own = facts.flow.tree.source
+        return [finding_for(own, rule, problem, settings, with_fix=with_fixes) for rule, problem in problems]
+
+    return analyses.run(work)
 
 
-def _problems(tree: Tree, settings: Settings, honours_noqa: bool) -> list[tuple[Rule, Problem]]:
+def _problems(analyses: Analyses, facts: FileFacts, settings: Settings, honours_noqa: bool) -> list[Judged]:
+    tree = facts.flow.tree
     rules = [
         rule
         for rule in map(RULES.__getitem__, sorted(settings.codes))
         if tree.language.name in rule.languages and not (settings.is_test and rule.is_quiet_in_tests)
     ]
-    facts, doubts = FileFacts(Flow(tree, settings)), dict[tuple[int, int], str]()
-    problems = _judge_code(facts, rules, doubts)
-    doubts |= dict.fromkeys(_first_on_each_line(tree, tree.damage), "this code does not parse")
-    problems += _judge(rules, "gaps", [(Region(tree.source, *span), cause) for span, cause in doubts.items()])
+    gaps: dict[Span, str] = {}
+    problems = _judge_code(analyses, facts, rules, gaps)
+    gaps |= dict.fromkeys(_first_on_each_line(tree, tree.damage), "this code does not parse")
+    problems += _judge(rules, "gaps", [(Region(tree.source, *span), cause) for span, cause in gaps.items()])
     if not problems and "SPW002" not in settings.codes:
         return []
     silencer = Silencer(tree, settings.codes, honours_noqa)
-    kept = [
-        (rule, problem)
-        for rule, problem in problems
-        if not silencer.silences(problem.region.start, rule.code)
-    ]
-    unused = list(
-        _judge(
-            rules,
-            "ignores",
-            [(Region(tree.source, *ignore.span), ignore.unused) for ignore in silencer.ignores],
-        )
-    )
-    kept += [
-        (rule, problem) for rule, problem in unused if not silencer.silences(problem.region.start, rule.code)
-    ]
-    # A call that can run two APIs, or an exit that two children feed, is still one finding.
+
+    def unsilenced(these: Iterable[Judged]) -> list[Judged]:
+        return [(rule, each) for rule, each in these if not silencer.silences(each.region.start, rule.code)]
+
+    kept = unsilenced(problems)
+    ignores = [(Region(tree.source, *ignore.span), ignore.unused) for ignore in silencer.ignores]
+    kept += unsilenced(list(_judge(rules, "ignores", ignores)))
+    # A spawn with many callers, or an exit that two children feed, is still one finding.
     unique = {(problem.region.span, rule.code): (rule, problem) for rule, problem in reversed(kept)}
     return [unique[key] for key in sorted(unique)]
 
 
-def _judge_code(facts: FileFacts, rules: list[Rule], doubts: dict[Span, str]) -> list[tuple[Rule, Problem]]:
-    problems: list[tuple[Rule, Problem]] = []
+def _judge_code(
+    analyses: Analyses, facts: FileFacts, rules: list[Rule], gaps: dict[Span, str]
+) -> list[Judged]:
+    problems: list[Judged] = []
     span = (0, 0)
     try:
         problems += _judge(rules, "kill_guards", facts.kill_guards)
         for call in facts.calls:
-            span = call.head.span
+            span = call.site_head.span
             try:
-                problems += _judge(rules, "calls", [call])
+                for rule, problem in _judge(rules, "calls", [call]):
+                    problems += [(rule, each)] if (each := attributed(analyses, call, rule, problem)) else []
             except RecursionError:
-                doubts[span] = "values are nested too deeply to follow"
+                gaps[span] = _TOO_DEEP
     except RecursionError:
-        doubts[span] = "values are nested too deeply to follow"
+        gaps[span] = _TOO_DEEP
     except TooComplex:
-        doubts[span] = "the values from here on are too tangled to follow"
+        gaps[span] = "the values from here on are too tangled to follow"
     return problems
 
 
-def _judge(rules: list[Rule], subjects: str, these: Iterable[object]) -> Iterator[tuple[Rule, Problem]]:
+def _judge(rules: list[Rule], subjects: str, these: Iterable[object]) -> Iterator[Judged]:
     for subject in these:
         for rule in rules:
             if rule.subjects == subjects:

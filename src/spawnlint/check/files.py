@@ -1,11 +1,12 @@
-"""Checking one file from its bytes: the cheap tests first, and the engine only if they leave a doubt."""
+"""Checking one file from its bytes: the cheap tests first, and the engine only where they cannot clear it."""
 
 from __future__ import annotations
 
 import os
 from typing import TYPE_CHECKING, NamedTuple
 
-from spawnlint.check.prefilter import may_hold_finding
+from spawnlint.check.imports import Workspace
+from spawnlint.modules.disk import LARGEST_FILE as LARGEST_FILE
 from spawnlint.project.generated import text_shows_generated
 from spawnlint.source.decode import Undecodable, is_wide, load
 from spawnlint.source.kinds import HEAD_SIZE, KINDS, kind_of
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
     from spawnlint.model import Finding
     from spawnlint.settings import Settings
 
-LARGEST_FILE = 32 << 20
 _DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")  # types alone, with no code to run
 _FIRST_READ = 1 << 16
 _FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
@@ -28,13 +28,13 @@ class Skipped(NamedTuple):
     is_generated: bool  # or else it says `# flake8: noqa`
 
 
-def check_file(path: str, settings: Settings) -> list[Finding]:
+def check_file(path: str, settings: Settings, workspace: Workspace | None = None) -> list[Finding]:
     """The findings in a regular file, by its absolute path."""
-    outcome = check_or_skip(path, settings)
+    outcome = check_or_skip(path, settings, workspace or Workspace())
     return [] if isinstance(outcome, Skipped) else outcome
 
 
-def check_or_skip(path: str, settings: Settings) -> list[Finding] | Skipped:
+def check_or_skip(path: str, settings: Settings, workspace: Workspace) -> list[Finding] | Skipped:
     if path.endswith(_DECLARATIONS) and settings.shortcuts and "SPW002" not in settings.codes:
         return []
     kind = KINDS.get(path[path.rfind(".") :])
@@ -56,24 +56,35 @@ def check_or_skip(path: str, settings: Settings) -> list[Finding] | Skipped:
     try:
         if settings.skips_generated and text_shows_generated(path, raw):
             return Skipped(path, is_generated=True)
-        if kind == "python" and silences_flake8(raw) and may_hold_finding(kind, raw, settings):
+        if (
+            kind == "python"
+            and silences_flake8(raw)
+            and workspace.may_hold_finding(path, kind, raw, settings)
+        ):
             return Skipped(path, is_generated=False)
-        return check_bytes(path, kind, raw, settings)
+        return check_bytes(path, kind, raw, settings, workspace=workspace)
     except Exception as error:  # a fault of ours must neither stop the other files nor pass this one
         return unanalysed(path, f"spawnlint failed on this file ({error!r})", settings)
 
 
 def check_bytes(
-    path: str, kind: str, raw: bytes, settings: Settings, *, on_disk: bool = True
+    path: str,
+    kind: str,
+    raw: bytes,
+    settings: Settings,
+    *,
+    on_disk: bool = True,
+    workspace: Workspace | None = None,
 ) -> list[Finding]:
     if len(raw) > LARGEST_FILE:
         return unanalysed(path, f"the file is above the limit of {LARGEST_FILE >> 20} MiB", settings)
-    if not may_hold_finding(kind, raw.replace(b"\0", b"") if is_wide(raw) else raw, settings):
+    workspace = workspace or Workspace()
+    if not workspace.may_hold_finding(path, kind, raw.replace(b"\0", b"") if is_wide(raw) else raw, settings):
         return []
     from spawnlint.check.engine import check
 
     try:
-        return check(load(path, kind, raw, on_disk=on_disk), settings)
+        return check(load(path, kind, raw, on_disk=on_disk), settings, workspace=workspace)
     except Undecodable as error:
         return unanalysed(path, str(error), settings)
 

@@ -7,10 +7,12 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from spawnlint.check.files import Skipped, check_or_skip, unanalysed
+from spawnlint.check.imports import Workspace
 from spawnlint.fix.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -25,6 +27,7 @@ _LOOKAHEAD = 3000  # files
 
 def scan(jobs: Iterable[Job], on_progress: Callable[[int], None]) -> list[Finding | Skipped]:
     """`on_progress` is told how many more files are done."""
+    _workspace.cache_clear()
     cores = _cores()
     many_files, long_enough = _WORKERS_PAY_FROM[START_METHOD]
     jobs = iter(jobs)
@@ -41,10 +44,16 @@ def scan(jobs: Iterable[Job], on_progress: Callable[[int], None]) -> list[Findin
     return findings
 
 
+@cache
+def _workspace() -> Workspace:
+    """One for each process, for as long as a scan lasts."""
+    return Workspace()
+
+
 def check_batch(jobs: list[Job]) -> list[Finding | Skipped]:
     findings: list[Finding | Skipped] = []
     for path, settings in jobs:
-        outcome = check_or_skip(path, settings)
+        outcome = check_or_skip(path, settings, _workspace())
         findings += [outcome] if isinstance(outcome, Skipped) else outcome
         # With the collector off, all that a file left is still young, and is freed in one cheap pass.
         if gc.get_count()[0] > 100:

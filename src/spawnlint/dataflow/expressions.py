@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from spawnlint.dataflow import library, members, sequences, variables
+from spawnlint.dataflow import budget, feasibility, library, members, sequences, variables
+from spawnlint.dataflow.classes import constructed
 from spawnlint.dataflow.places import class_around
 from spawnlint.dataflow.texts import constant_strings, formatted
 from spawnlint.dataflow.values import (
@@ -30,13 +31,14 @@ from spawnlint.dataflow.values import (
     Values,
     condensed,
     distinct,
+    frame_of,
     is_falsy,
     is_nothing,
-    is_speculative,
     pending_fields,
     pending_items,
     pending_key,
     unedited,
+    unknown_from,
 )
 from spawnlint.syntax import forms
 from spawnlint.syntax.damage import note_damage_in
@@ -45,8 +47,6 @@ from spawnlint.syntax.targets import binder_of, call_of, is_augmented
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
-
-_DEEPEST_CALL = 4  # past this, a function's result is worked out for all its callers at once
 
 
 def evaluate(flow: Flow, node: Node, frame: Frame | None) -> Values:
@@ -63,7 +63,10 @@ def _this(flow: Flow, node: Node, form: forms.This, frame: Frame | None) -> Valu
         function = function.owner
     owner = class_around(node)
     if owner and (function.parent.parent is owner or not owner.contains(function)):
-        return library.bases_of(flow, owner) if form.is_super else (Instance(owner),)
+        if form.is_super:
+            return library.bases_of(flow, owner)
+        method = frame_of(function, frame)
+        return ((method and method.receiver) or Instance(owner),)
     return (
         flow.values(function.parent) if isinstance(function.parent.form, forms.Mapping) else (Unknown(node),)
     )
@@ -93,22 +96,28 @@ def _member(flow: Flow, node: Node, form: forms.Member, frame: Frame | None) -> 
 
 
 def _call(flow: Flow, node: Node, form: forms.Call, frame: Frame | None) -> Values:
+    if feasibility.is_type_test(form) and (holds := feasibility.outcome(flow, node, frame)) is not None:
+        return (Constant(holds),)
+    if isinstance(form, forms.TaggedTemplate):
+        return (Unknown(node),)
     if (modelled := library.result(flow, node, form, frame)) is not None:
         return modelled
     values: list[Value] = []
     for call in flow.invocations(node, frame):
         match call.target:
+            case External() if call.binds_options:
+                values.append(call.as_partial())
             case External(path=path) if not call.is_deferred:
                 values.append(External(path + "()", node))
             case Closure(node=function) if not call.is_deferred and node.type != "new_expression":
-                is_deep = frame and (len(frame.stack) >= _DEEPEST_CALL or function in frame.stack)
+                is_deep = frame and (len(frame.stack) >= budget.MOST_FRAME_DEPTH or function in frame.stack)
                 values += flow.returned(
                     function, None if is_deep else Frame(call.target, call.arguments, frame)
                 )
-            case Instance():
-                values.append(call.target)
+            case Instance(is_class=True):
+                values.append(constructed(flow, call.target, call.arguments, frame))
             case _:
-                values.append(Unknown(node, is_speculative(call.target)))
+                values.append(unknown_from(call.target, node))
     return condensed(values) or (Unknown(node),)
 
 
@@ -118,8 +127,13 @@ def returned(flow: Flow, function: Node, frame: Frame | None) -> Values:
         return (Unknown(function),)
     if form.body.form is not forms.BLOCK:
         return flow.values(form.body, frame)
-    jumps = [node.form for node in flow.tree.nodes_of("return", form.body) if node.owner is function]
-    results = [jump.value for jump in jumps if isinstance(jump, forms.Jump)]
+    found = function.tree.nodes_of("return", form.body)
+    jumps = [
+        (node, node.form) for node in found if node.owner is function and isinstance(node.form, forms.Jump)
+    ]
+    results = [
+        jump.value for node, jump in jumps if len(jumps) == 1 or feasibility.can_run(flow, node, frame)
+    ]
     if not results:  # a stub, an abstract method or a generator
         return (Unknown(function),)
     return distinct(
@@ -148,8 +162,14 @@ def _operation(flow: Flow, node: Node, form: forms.Operation, frame: Frame | Non
             return (Text([Pending(operand, frame) for operand in _chain(node, "+")], is_sum=True),)
         case "|", [_, _] if flow.language.name == "python":
             return (Record(node, [Field(None, Pending(operand, frame)) for operand in _chain(node, "|")]),)
-        case "and", [_, last]:
-            return distinct((FALSE, *flow.values(last, frame)))
+        case "and", [first, last]:
+            holds = feasibility.outcome(flow, first, frame)
+            return distinct(
+                (*(() if holds else (FALSE,)), *(() if holds is False else flow.values(last, frame)))
+            )
+        case "not" | "==" | "!=" | "in" | "not in", _:
+            holds = feasibility.outcome(flow, node, frame)
+            return (Unknown(node) if holds is None else Constant(holds),)
         case "or" | "??", [_, _]:
             return _first_given(flow, _chain(node, form.operator), form.operator, frame)
         case "%", [template, arguments] if flow.language.name == "python":
@@ -195,11 +215,14 @@ def _percent(flow: Flow, node: Node, template: Pending, arguments: Pending) -> V
 
 def _branch(flow: Flow, node: Node, form: forms.Branch, frame: Frame | None) -> Values:
     values: list[Value] = []
-    pending = list(reversed(form.arms))
+    pending = [node]
     while pending:
         arm = pending.pop()
-        if isinstance(arm.form, forms.Branch):
-            pending.extend(reversed(arm.form.arms))
+        if isinstance(branch := arm.form, forms.Branch):
+            holds = branch.test and feasibility.outcome(flow, branch.test, frame)
+            pending += reversed(
+                branch.arms if holds is None else branch.arms[:1] if holds else branch.arms[1:]
+            )
         else:
             values += flow.values(arm, frame)
     return distinct(values)
@@ -229,7 +252,7 @@ _HANDLERS: dict[type[forms.Form], Callable[[Flow, Node, Any, Frame | None], Valu
     forms.Comprehension: lambda flow, node, form, frame: (Many(Pending(form.element, frame)),),
     forms.Spread: lambda flow, node, form, frame: flow.values(form.value, frame),
     forms.Function: lambda flow, node, form, frame: (Closure(node, frame),),
-    forms.Class: lambda flow, node, form, frame: (Instance(node),),
+    forms.Class: lambda flow, node, form, frame: (Instance(node, is_class=True),),
     forms.Template: _template,
     forms.Mapping: _mapping,
     forms.This: _this,

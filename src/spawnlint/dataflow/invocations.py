@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from spawnlint.dataflow import budget, classes, exports
 from spawnlint.dataflow.values import (
     Arguments,
     Closure,
+    Constant,
     External,
     Field,
     Frame,
+    Instance,
+    Items,
     OneOf,
     Partial,
     Pending,
+    Record,
     Splat,
+    Text,
     Value,
     is_nothing,
     pending_arguments,
@@ -27,11 +34,9 @@ if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
     from spawnlint.syntax.forms import Node
 
-_MOST_LAYERS = 20
-
 
 class Invocation:
-    __slots__ = ("arguments", "function", "is_deferred", "target", "wrappers")
+    __slots__ = ("arguments", "binds_options", "function", "is_deferred", "target", "wrappers")
 
     def __init__(
         self,
@@ -45,6 +50,11 @@ class Invocation:
         self.function = function  # the expression that names what is run
         self.wrappers = wrappers  # the `Partial.wrapper` of each layer on the way
         self.is_deferred = is_deferred  # the call's result is not the function's
+        self.binds_options = False  # as in `execa(options)`, which starts nothing and gives a function
+
+    def as_partial(self) -> Partial:
+        options = [*self.arguments.keywords, Field(None, self.arguments.positional[0])]
+        return Partial(self.target, Arguments((), options), "options")
 
 
 def resolve(flow: Flow, call: Node, frame: Frame | None) -> tuple[Invocation, ...]:
@@ -52,6 +62,10 @@ def resolve(flow: Flow, call: Node, frame: Frame | None) -> tuple[Invocation, ..
     if not isinstance(form, forms.Call):
         return ()
     callee, arguments = form.callee, pending_arguments(form, frame)
+    if isinstance(form, forms.TaggedTemplate):
+        words = _words_of(form.arguments[0], frame)
+        calls = _invoke(flow, Pending(callee, frame), words, callee, (), False)
+        return tuple(each for each in calls if _is_api(flow, each.target))
     found: list[Invocation] = []
     if flow.language.compiler_helper(last_name(callee)):
         return ()  # `dataflow.library` knows what it does, and a bundle defines it far away
@@ -67,6 +81,22 @@ def resolve(flow: Flow, call: Node, frame: Frame | None) -> tuple[Invocation, ..
             case "forward-second" if len(given) > 1:
                 found += _indirect(flow, given[1], Arguments(given[2:]), is_deferred=True)
     return tuple(found or _invoke(flow, Pending(callee, frame), arguments, callee, (), False))
+
+
+def _words_of(template: Node, frame: Frame | None) -> Arguments:
+    """The program and the argument list that a library makes of a tagged template."""
+    form = template.form
+    parts = form.parts if isinstance(form, forms.Template) else [str(getattr(form, "value", ""))]
+    words: list[list[Value]] = [[]]
+    for part in parts:
+        if isinstance(part, str):
+            first, *others = re.split(r"\s+", part)
+            words[-1] += [Constant(first)] if first else []
+            words += [[Constant(word)] if word else [] for word in others]
+        else:
+            words[-1].append(Pending(part, frame))
+    values = [word[0] if len(word) == 1 else Text(word) for word in words if word]
+    return Arguments([*values[:1], Items(template, values[1:])])
 
 
 def _indirect(
@@ -94,7 +124,7 @@ def _invoke(
 ) -> Iterator[Invocation]:
     for target in map(unedited, flow.force(callee)):
         if type(target) is Partial:
-            if len(wrappers) < _MOST_LAYERS:
+            if len(wrappers) < budget.MOST_PARTIALS:
                 flow.spend(10)
                 held = target.arguments
                 joined = Arguments(
@@ -109,7 +139,45 @@ def _invoke(
         elif type(target) is External and (forwarded := _forwarded(flow, target, arguments)):
             yield from forwarded
         elif not is_nothing(target):
-            yield Invocation(target, arguments, function, wrappers, is_deferred)
+            for each in _called_as(flow, target):
+                invocation = Invocation(
+                    each, _own_arguments(each, arguments, function), function, wrappers, is_deferred
+                )
+                invocation.binds_options = _binds_options(flow, each, arguments)
+                yield invocation
+
+
+def _called_as(flow: Flow, target: Value) -> Sequence[Value]:
+    """What runs when a module, an object or a class with no constructor of its own is called."""
+    if type(target) is External and target.module:
+        return [unedited(each) for each in exports.member_of_module(flow, target, "default")] or [target]
+    if type(target) is Instance and not target.is_class:
+        return classes.methods(flow, target, "__call__") or [target]
+    if type(target) is Instance and not classes.methods(flow, target, flow.language.constructor):
+        inherited = (
+            each for base in classes.bases(flow, target.node) for each in flow.ask(_apis_run_by, base)
+        )
+        return list(inherited) or [target]
+    return [target]
+
+
+def _apis_run_by(flow: Flow, base: Value) -> tuple[Value, ...]:
+    return tuple(each for each in _called_as(flow, base) if _is_api(flow, each))
+
+
+def _own_arguments(target: Value, arguments: Arguments, function: Node) -> Arguments:
+    """`Popen.__init__(self, argv)` passes the object itself, where `super().__init__(argv)` does not."""
+    if type(target) is External and target.path.endswith(".__init__"):
+        if isinstance(form := function.form, forms.Member) and not isinstance(form.target.form, forms.Call):
+            return Arguments(arguments.positional[1:], arguments.keywords)
+    return arguments
+
+
+def _binds_options(flow: Flow, target: Value, arguments: Arguments) -> bool:
+    api = flow.names.api(target.path) if type(target) is External else None
+    if not (api and api.binds_options and len(arguments.positional) == 1):
+        return False
+    return any(type(unedited(each)) is Record for each in flow.force(arguments.positional[0]))
 
 
 def _forwarded(flow: Flow, target: External, arguments: Arguments) -> list[Invocation]:

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from spawnlint.dataflow import mutations, sequences
+from spawnlint.dataflow import budget, classes, exports, mutations, sequences
 from spawnlint.dataflow.texts import constants
 from spawnlint.dataflow.values import (
     ABSENT,
     NUMBER,
     UNKNOWN_MODULE,
-    Closure,
     Constant,
     Edited,
     External,
@@ -20,7 +19,9 @@ from spawnlint.dataflow.values import (
     Items,
     Many,
     OneOf,
+    Partial,
     Pending,
+    Reason,
     Record,
     Splat,
     Unknown,
@@ -31,13 +32,13 @@ from spawnlint.dataflow.values import (
     is_nothing,
     is_speculative,
     unedited,
+    unknown_from,
 )
-from spawnlint.syntax import forms
 from spawnlint.syntax.control import completes_cover
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
-    from spawnlint.model import Span
+    from spawnlint.source.text import Region
     from spawnlint.syntax.forms import Node
 
 
@@ -46,13 +47,14 @@ class Found:
 
     __slots__ = ("span", "value")
 
-    def __init__(self, value: Value, span: Span | None = None) -> None:
+    def __init__(self, value: Value, span: Region | None = None) -> None:
         self.value, self.span = value, span
 
 
 MISSING = Found(ABSENT)
 _UNSEEN = Found(Unknown(None))
-_SPECULATIVE = Found(Unknown(None, is_speculative=True))
+_SPECULATIVE = Found(Unknown(None, Reason.SPECULATIVE))
+_OVER_BUDGET = Found(Unknown(None, Reason.LIMIT))
 _NUMERIC_MEMBERS = frozenset({"pid", "ppid", "port", "length", "returncode"})
 
 
@@ -73,10 +75,28 @@ def lookup(flow: Flow, container: Value, key: str) -> tuple[Found, ...]:
         case Constant():
             found = [MISSING]
         case External(path=path, call=None) if flow.names.api(f"{path}.{key}"):  # `{ ...childProcess }`
-            found = [Found(External(f"{path}.{key}"), (0, 0))]
+            found = [Found(External(f"{path}.{key}"), flow.tree.root.region)]
+        case External(module=str()):
+            whole = [
+                each for each in exports.member_of_module(flow, container, "default") if _is_record(each)
+            ]
+            found = (
+                [each for record in whole for each in flow.lookup(record, key)]
+                or [
+                    Found(each, flow.tree.root.region)
+                    for each in exports.member_of_module(flow, container, key)
+                ]
+                or [_UNSEEN]
+            )
+        case Unknown(reason=Reason.SPECULATIVE):
+            found = [_SPECULATIVE]
         case _:
-            found = [_SPECULATIVE if is_speculative(container) else _UNSEEN]
+            found = [_OVER_BUDGET if getattr(container, "reason", None) is Reason.LIMIT else _UNSEEN]
     return tuple(dict.fromkeys(found))
+
+
+def _is_record(value: Value) -> bool:
+    return type(unedited(value)) is Record
 
 
 def _search(flow: Flow, fields: Sequence[Field], key: str, found: list[Found]) -> bool:
@@ -107,6 +127,8 @@ def _search_edited(flow: Flow, value: Edited, key: str) -> list[Found]:
 
     latest, is_settled = mutations.timeline(flow, value, key).latest(value.use, overrides, value.since)
     found = [] if is_settled else list(flow.lookup(value.base, key))
+    if len(latest) >= budget.MOST_MUTATIONS:
+        found.append(_OVER_BUDGET)
     for edit in reversed(latest):
         if not edit.fills_gap:
             _search(flow, edit.fields, key, found)
@@ -121,7 +143,7 @@ def _pairs(flow: Flow, container: Items, items: Sequence[Value]) -> Iterator[Fie
     for item in items:
         for pair in map(unedited, flow.force(item)):
             if type(pair) is Items and len(pair.items) == 2:
-                yield Field(pair.items[0], pair.items[1], pair.node.span)
+                yield Field(pair.items[0], pair.items[1], pair.node.region)
             else:
                 yield Field(None, Unknown(container.node))
 
@@ -171,9 +193,12 @@ def _member(flow: Flow, container: Value, key: object, use: Node) -> Values:
     if key in _NUMERIC_MEMBERS and (type(base) is not Record or key != "length"):
         return (NUMBER,)
     if type(base) is External and type(container) is External:
-        return (_external_member(flow, container, str(key)),)
+        return _external_member(flow, container, str(key))
     if type(base) is Instance:
-        return flow.ask(_class_member, base.node, str(key), use) or (Unknown(use),)
+        return classes.member(flow, base, str(key), use) or (Unknown(use),)
+    if type(base) is Partial and base.wrapper == "options":  # execa's `$({ cwd }).sync`
+        targets = member(flow, flow.force(base.target), str(key), use)
+        return tuple(Partial(target, base.arguments, base.wrapper) for target in targets)
     if type(base) is Constant:
         return () if base.value is None or base is ABSENT else (Unknown(use),)
     if type(base) not in (Record, Unknown, External):
@@ -181,22 +206,25 @@ def _member(flow: Flow, container: Value, key: object, use: Node) -> Values:
     values: list[Value] = []
     for found in flow.lookup(container, str(key)):
         if found is _UNSEEN and type(base) is External:
-            values.append(_external_member(flow, base, str(key)))
-        elif found is _UNSEEN or found is _SPECULATIVE:
-            values.append(Unknown(use, found is _SPECULATIVE))
+            values += _external_member(flow, base, str(key))
+        elif found in (_UNSEEN, _SPECULATIVE, _OVER_BUDGET):
+            values.append(unknown_from(base if found is _UNSEEN else found.value, use))
         else:
-            values += through_getters(flow, flow.force(found.value))
+            values += classes.through_getters(flow, flow.force(found.value))
     return tuple(values)
 
 
-def _external_member(flow: Flow, container: External, key: str) -> Value:
+def _external_member(flow: Flow, container: External, key: str) -> Values:
+    if own := exports.member_of_module(flow, container, key):
+        return own
     if key == "default" and not container.call:
-        return container
+        return (container,)
     if container.path == "sys.modules":
-        return External(flow.language.module_path(key))
-    if container.path == "globalThis" and key in flow.language.builtins:
-        return External(key)
-    return External(flow.language.module_path(f"{container.path}.{key}"), container.call)
+        return (External(flow.language.module_path(key)),)
+    if container.path == "globalThis" and (key in flow.language.builtins or key in flow.names.globals):
+        return (External(key),)
+    path = flow.names.member_path(container.path, key)
+    return (External(flow.language.module_path(path), container.call),)
 
 
 def _any_member(flow: Flow, container: Value, use: Node) -> Values:
@@ -214,21 +242,4 @@ def _any_member(flow: Flow, container: Value, use: Node) -> Values:
         return distinct(values) or (Unknown(use),)
     if type(base) in (Items, Many):
         return sequences.elements(flow, container, use)
-    return () if is_nothing(base) else (Unknown(use, is_speculative(base)),)
-
-
-def _class_member(flow: Flow, owner: Node, key: str, use: Node) -> Values:
-    place = flow.places.field(owner, key)
-    if place.writes:
-        return through_getters(flow, flow.read(place, use))
-    assert isinstance(owner.form, forms.Class)
-    bases = [base for node in owner.form.bases for base in flow.values(node) if type(base) is Instance]
-    return distinct(value for base in bases for value in flow.ask(_class_member, base.node, key, use))
-
-
-def through_getters(flow: Flow, values: Values) -> Values:
-    result: list[Value] = []
-    for value in values:
-        is_getter = type(value) is Closure and getattr(value.node.form, "is_getter", False)
-        result += flow.returned(value.node, value.frame) if is_getter and type(value) is Closure else (value,)
-    return tuple(result)
+    return () if is_nothing(base) else (unknown_from(base, use),)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from spawnlint.dataflow import budget, feasibility
 from spawnlint.dataflow.timeline import Timeline
 from spawnlint.dataflow.values import (
     Closure,
@@ -19,6 +20,7 @@ from spawnlint.dataflow.values import (
     pending_arguments,
     pending_key,
 )
+from spawnlint.source.text import Region
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import conditions_of
 from spawnlint.syntax.forms import Node
@@ -29,7 +31,6 @@ if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
 
 EVERY_KEY = Value()
-_MOST_EDITS = 32  # of one key, none of them certain: older ones add nothing but quadratic time
 _OPTIONS = frozenset(
     {"input", "stdio", "stdin", "stdout", "stderr", "shell", "timeout"}
 )  # worth a wider look
@@ -62,7 +63,7 @@ def may_be_edited(flow: Flow, place: Place) -> tuple[bool]:
         if access := member_of(read):
             return any(True for _ in _member_edits(flow, access, None))
         form = read.parent.form
-        return isinstance(form, forms.Assign) or (isinstance(form, forms.Call) and _is_followed(form.callee))
+        return isinstance(form, forms.Assign) or (isinstance(form, forms.Call) and read is not form.callee)
 
     return (any(map(may_edit, place.reads)),)
 
@@ -73,6 +74,7 @@ def edits_of(flow: Flow, place: Place, frame: Frame | None, callees: int) -> tup
         edit
         for read in place.reads
         for edit in _edits_at(flow, read, frame if read.owner is place.home else None, callees)
+        if edit.site.owner is not place.home or feasibility.can_run(flow, edit.site, frame)
     )
 
 
@@ -89,7 +91,9 @@ def _timeline(flow: Flow, place: Place, frame: Frame | None, key: str | None) ->
 
     relevant = filter(is_relevant, flow.ask(edits_of, place, frame, 2 if key in _OPTIONS else 0))
     return (
-        Timeline(flow, place.home, [(_effective_site(edit, key), edit) for edit in relevant], _MOST_EDITS),
+        Timeline(
+            flow, place.home, [(_effective_site(edit, key), edit) for edit in relevant], budget.MOST_MUTATIONS
+        ),
     )
 
 
@@ -108,7 +112,7 @@ def _edits_at(flow: Flow, read: Node, frame: Frame | None, callees: int) -> Iter
     if access := member_of(read):
         yield from _member_edits(flow, access, frame)
     elif isinstance(form := parent.form, forms.Call):
-        if read is not form.callee and _is_followed(form.callee):
+        if read is not form.callee:
             yield from _argument_edits(flow, parent, form, read, frame, callees)
     elif isinstance(form, forms.Assign) and read is form.value and isinstance(form.target.form, forms.Name):
         alias = flow.places.variable(form.target)
@@ -121,9 +125,9 @@ def _member_edits(flow: Flow, access: Node, frame: Frame | None) -> Iterator[Edi
     raw_key, site = access.form.key, access.parent
     key = _literal_key(raw_key, frame)
     span = (
-        (access.end - len(raw_key.encode(errors="replace")), access.end)
+        Region(access.tree.source, access.end - len(raw_key.encode(errors="replace")), access.end)
         if isinstance(raw_key, str)
-        else raw_key.span
+        else raw_key.region
     )
     match site.form:
         case forms.Assign(target=target, value=Node() as value, operator=operator) if access is target:
@@ -152,7 +156,7 @@ def _method_edits(behaviour: str | None, site: Node, call: forms.Call, frame: Fr
         case "update", _:
             yield Edit(site, [*(Field(None, value) for value in arguments.positional), *arguments.keywords])
         case "set" | "setdefault", [key, value]:
-            field = Field(_literal_key(key, frame), Pending(value, frame), key.span)
+            field = Field(_literal_key(key, frame), Pending(value, frame), key.region)
             yield Edit(site, [field], fills_gap=behaviour == "setdefault")
         case "pop", [key, *_]:
             yield Edit(site, [Field(_literal_key(key, frame), None)])
@@ -162,18 +166,6 @@ def _method_edits(behaviour: str | None, site: Node, call: forms.Call, frame: Fr
             yield Edit(site, items=arguments.positional)
         case "extend", [_]:
             yield Edit(site, items=[Splat(arguments.positional[0])])
-
-
-def _is_followed(callee: Node) -> bool:
-    form = callee.form
-    if isinstance(form, forms.Member):
-        return form.target.end - form.target.start < 8 and form.target.text in (
-            "self",
-            "this",
-            "Object",
-            "Reflect",
-        )
-    return isinstance(form, forms.Name)
 
 
 def _argument_edits(
@@ -186,16 +178,23 @@ def _argument_edits(
         if type(function) is External and call.arguments and call.arguments[0] is read:
             fields = fields_given(flow, flow.language.functions.get(function.path, ""), call, frame)
             yield from [Edit(site, fields)] if fields else []
-        elif callees and type(function) is Closure and isinstance(form := function.node.form, forms.Function):
-            for argument, parameter in zip(call.arguments, form.parameters, strict=False):
-                name = parameter.form.target if isinstance(parameter.form, forms.Default) else parameter
-                if argument is read and isinstance(name.form, forms.Name):
-                    inside = Frame(function, pending_arguments(call, frame), frame)
-                    for edit in edits_of(flow, flow.places.variable(name), inside, callees - 1):
-                        is_conditional = any(True for _ in conditions_of(edit.site))
-                        yield Edit(
-                            site, edit.fields, edit.items, edit.is_weak or is_conditional, edit.fills_gap
-                        )
+        elif callees and type(function) is Closure and (name := _parameter_for(function.node, call, read)):
+            inside = Frame(function, pending_arguments(call, frame), frame)
+            for edit in edits_of(flow, flow.places.variable(name), inside, callees - 1):
+                is_conditional = any(True for _ in conditions_of(edit.site))
+                yield Edit(site, edit.fields, edit.items, edit.is_weak or is_conditional, edit.fills_gap)
+
+
+def _parameter_for(function: Node, call: forms.Call, argument: Node) -> Node | None:
+    """The plain parameter that receives an argument, by its position or its keyword."""
+    parameters = function.form.parameters if isinstance(function.form, forms.Function) else []
+    names = [each.form.target if isinstance(each.form, forms.Default) else each for each in parameters]
+    keyword = next((entry.key for entry in call.keywords if entry.value is argument), None)
+    position = call.arguments.index(argument) if argument in call.arguments else None
+    for index, name in enumerate(names):
+        if isinstance(name.form, forms.Name) and (index == position or name.form.name == keyword):
+            return name
+    return None
 
 
 def fields_given(flow: Flow, behaviour: str, call: forms.Call, frame: Frame | None) -> list[Field]:
@@ -205,13 +204,13 @@ def fields_given(flow: Flow, behaviour: str, call: forms.Call, frame: Frame | No
             sources = pending_arguments(call, frame).positional[1:]
             return [Field(None, source) for source in sources]
         case "define", [_, key, value]:
-            return [Field(Pending(key, frame), Pending(value, frame), key.span)]
+            return [Field(Pending(key, frame), Pending(value, frame), key.region)]
         case "describe", [_, key, descriptor]:
             # Node copies its options, which drops a property that is not enumerable.
-            if flow.tree.find("enumerable", descriptor):
+            if descriptor.tree.find("enumerable", descriptor):
                 found = flow.lookup(Pending(descriptor, frame), "value")
                 described = OneOf(
                     tuple(each.value if each.span else Pending(descriptor, frame) for each in found)
                 )
-                return [Field(Pending(key, frame), described, key.span)]
+                return [Field(Pending(key, frame), described, key.region)]
     return []

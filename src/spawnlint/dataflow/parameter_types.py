@@ -30,7 +30,9 @@ def narrowed_by_type(flow: Flow, parameter: Node, values: Values) -> Values:
     if parameter.type == "identifier" and parameter.tree.code.startswith(b":", parameter.end):
         raw = raw.parent or raw
     annotation = raw.child_by_field_name("type")
-    text = annotation and flow.tree.code[annotation.start_byte : annotation.end_byte].decode().lstrip(": ")
+    text = annotation and parameter.tree.code[annotation.start_byte : annotation.end_byte].decode().lstrip(
+        ": "
+    )
     typed = text and _of_type(flow, text, parameter)
     if not typed:
         return values
@@ -48,12 +50,14 @@ def _of_type(flow: Flow, annotation: str, parameter: Node) -> Value | None:
         return QUOTED  # one of a few constants
     if len(words) == 1 and re.match(r"(?:\w+\.)?(?:[lL]ist|[tT]uple)\[|.*\[\]$", next(iter(words))):
         return Many(NUMBER if re.search(r"\[int\]|number\[", annotation) else Unknown(parameter))
-    if len(words) != 1 or not (word := words.pop()).isidentifier() or not word[0].isupper():
+    word = words.pop().strip("'\"") if len(words) == 1 else ""
+    if not word.isidentifier() or not word[0].isupper():
         return None
-    for write in flow.places.module_writes(word)[:1]:
-        if isinstance(write.parent.form, forms.Class):
-            return Instance(write.parent)
-        path = write.form.path if isinstance(write.form, forms.Imported) else "."
-        if not is_python and not path.startswith((".", "@/", "~", "#", "child_process")):
-            return External(path + "()", parameter)  # a type from a package shows it not to be Node's module
+    for write in parameter.tree.bindings.writes_in(parameter.tree.root, word)[:1]:
+        for value in flow.assigned(write, None):
+            if type(value) is Instance:
+                return Instance(value.node)
+            path = value.path if type(value) is External and isinstance(write.form, forms.Imported) else "."
+            if not is_python and not path.startswith((".", "@/", "~", "#", "child_process")):
+                return External(path + "()", parameter)  # a package's type shows it not to be Node's module
     return None

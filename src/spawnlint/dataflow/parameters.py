@@ -21,6 +21,7 @@ from spawnlint.dataflow.values import (
     OneOf,
     Partial,
     Pending,
+    Reason,
     Record,
     Unknown,
     Value,
@@ -49,29 +50,32 @@ class Callers:
 def received(flow: Flow, parameter: Node, frame: Frame | None) -> Values:
     """`parameter` may be the function itself, which stands for JavaScript's `arguments`."""
     function = parameter if isinstance(parameter.form, forms.Function) else parameter.parent
-    if frame and frame.function is function:
+    if frame and frame.is_call:
         return distinct(_bound(flow, function, parameter, frame.arguments))
-    if (given := _given_to_callback(flow, function, parameter)) is not None:
+    if (given := _given_to_callback(flow, function, parameter, frame and frame.outer)) is not None:
         return given
+    if frame and frame.is_probe:
+        frame.is_consulted = True
+        return _from_unseen_callers(flow, function, parameter, Reason.CALLER)
     if not flow.can_afford_search(times_named(function)):
-        return (flow.out_of_reach(parameter),)
+        return (Unknown(parameter, Reason.LIMIT),)
     values: list[Value] = []
     for callers in flow.ask(callers_of, function):
         for _, arguments in callers.calls:
             values += _bound(flow, function, parameter, arguments)
-        unseen: Value = Unknown(parameter, is_speculative=callers.are_all)
-        if parameter.type == "list_splat_pattern" and not callers.are_all:
-            unseen = Many(unseen)
-        is_keywords = isinstance(parameter.form, forms.Spread) and parameter.form.of_keywords
-        values += (
-            _bound(flow, function, parameter, Arguments((), [Field(None, unseen)]))
-            if is_keywords
-            else [unseen]
-        )
+        reason = Reason.SPECULATIVE if callers.are_all else Reason.CALLER
+        values += _from_unseen_callers(flow, function, parameter, reason)
     return distinct(values)
 
 
-def _given_to_callback(flow: Flow, function: Node, parameter: Node) -> Values | None:
+def _from_unseen_callers(flow: Flow, function: Node, parameter: Node, reason: Reason) -> Values:
+    unseen = Unknown(parameter, reason)
+    if isinstance(parameter.form, forms.Spread) and parameter.form.of_keywords:
+        return tuple(_bound(flow, function, parameter, Arguments((), [Field(None, unseen)])))
+    return (Many(unseen) if parameter.type == "list_splat_pattern" and reason is Reason.CALLER else unseen,)
+
+
+def _given_to_callback(flow: Flow, function: Node, parameter: Node, frame: Frame | None) -> Values | None:
     call, form = function.parent.form, function.form
     if not isinstance(call, forms.Call) or not isinstance(call.callee.form, forms.Member):
         return None
@@ -84,7 +88,7 @@ def _given_to_callback(flow: Flow, function: Node, parameter: Node) -> Values | 
     receiver = call.callee.form.target
     match flow.language.methods.get(last_name(call.callee)):
         case "each" | "map":
-            return sequences.elements(flow, Pending(receiver, None), parameter)
+            return sequences.elements(flow, Pending(receiver, frame), parameter)
         case "then" if isinstance(inner := receiver.form, forms.Call) and inner.callee.type == "import":
             return flow.values(receiver)
     return None
@@ -130,7 +134,7 @@ def callers_of(flow: Flow, function: Node) -> tuple[Callers]:
         if type(value) is Partial:
             return any(map(is_wanted, flow.force(value.target)))
         return (type(value) is Closure and value.node is function) or (
-            type(value) is Instance and value.node is owner
+            type(value) is Instance and value.is_class and value.node is owner
         )
 
     if owner:

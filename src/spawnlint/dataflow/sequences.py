@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from spawnlint.dataflow import mutations
+from spawnlint.dataflow import budget, mutations
 from spawnlint.dataflow.values import (
     ABSENT,
     Edited,
@@ -21,8 +21,8 @@ from spawnlint.dataflow.values import (
     condensed,
     distinct,
     is_nothing,
-    is_speculative,
     unedited,
+    unknown_from,
 )
 from spawnlint.syntax import forms
 
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
     from spawnlint.syntax.forms import Node
 
-_MOST_COMBINATIONS = 64
 _LONGEST, _KEPT = 200, 20  # of a longer list, only the first items keep their places
 
 
@@ -39,7 +38,7 @@ def expand(flow: Flow, items: Sequence[Value]) -> list[Values]:
     lists: list[Values] = [()]
     for item in items:
         stretches = flow.ask(_stretches, item.value) or ((item,),) if type(item) is Splat else ((item,),)
-        if len(lists) > 1 and len(stretches) > 1 and len(lists) * len(stretches) > _MOST_COMBINATIONS:
+        if len(lists) > 1 and len(stretches) > 1 and len(lists) * len(stretches) > budget.MOST_LISTS:
             stretches = (_summary(stretches),)
         lists = [start + stretch for start in lists for stretch in stretches]
         if len(lists) > 1 or type(item) is Splat:
@@ -73,7 +72,7 @@ def _stretches(flow: Flow, spread: Value) -> tuple[Values, ...]:
             (built if added else written).extend(expand(flow, items))
         else:
             written.append(() if is_nothing(value) else (Splat(value),))
-    lists = [*written, *(built if len(built) <= _MOST_COMBINATIONS else [_summary(built)])]
+    lists = [*written, *(built if len(built) <= budget.MOST_LISTS else [_summary(built)])]
     alike = {
         tuple(unedited(each.value) if type(each) is Splat else each for each in items): items
         for items in lists
@@ -99,9 +98,7 @@ def _lists_in(flow: Flow, value: Value) -> Values:
 def item(items: Values, index: int, use: Node | None) -> Value:
     for each in items[: index + 1] if index >= 0 else items:
         if type(each) is Splat:
-            return (
-                each.value.element if type(each.value) is Many else Unknown(use, is_speculative(each.value))
-            )
+            return each.value.element if type(each.value) is Many else unknown_from(each.value, use)
     return items[index] if -len(items) <= index < len(items) else ABSENT
 
 

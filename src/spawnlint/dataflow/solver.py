@@ -1,15 +1,17 @@
-"""The analysis of one file: every question goes through here, and is answered once."""
+"""The questions that can be asked about one file's values, and which part of the analysis answers each."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
-from spawnlint.dataflow import expressions, invocations, members, parameters, variables
+from spawnlint.dataflow import budget, exports, expressions, invocations, members, parameters, variables
+from spawnlint.dataflow.fixpoint import Solver
+from spawnlint.dataflow.fixpoint import TooComplex as TooComplex
 from spawnlint.dataflow.names import KnownNames
 from spawnlint.dataflow.places import Place, Places
-from spawnlint.dataflow.values import OneOf, Pending, Unknown, Value, Values, distinct
+from spawnlint.dataflow.values import OneOf, Pending, Reason, Unknown, Value, Values, distinct
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.values import Frame
@@ -17,107 +19,28 @@ if TYPE_CHECKING:
     from spawnlint.syntax.forms import Node
     from spawnlint.syntax.tree import Tree
 
-Answer = TypeVar("Answer")
 
-_MOST_ANSWERS_REDONE = 200
+class Flow(Solver):
+    """`tree` is the file being checked. A node may also be in a file that it imports.
 
-
-class Effort:
-    """In a bundle everything calls everything, so values are followed only so far. Beyond, they are unknown.
-
-    A value is always followed through `near` functions, and through up to `far` while `far_steps` last for
-    that question. Past the first, a function that is named more than `mentions` times is not searched for.
+    No answer is shared between two checked files, so the order in which they are checked changes nothing.
     """
 
-    def __init__(self, near: int, far: int, far_steps: int, mentions: int) -> None:
-        self.near, self.far, self.far_steps, self.mentions = near, far, far_steps, mentions
-
-
-THOROUGH = Effort(near=2, far=12, far_steps=1000, mentions=1000)  # for callees and options
-BRIEF = Effort(near=1, far=3, far_steps=60, mentions=30)  # for commands
-LOCAL = Effort(near=0, far=0, far_steps=0, mentions=0)
-_FAR_QUESTIONS_PER_FILE = 10
-
-
-class TooComplex(Exception):
-    """Following the file's values would take far longer than its size justifies."""
-
-
-class Flow:
     def __init__(
-        self, tree: Tree, settings: Settings, effort: Effort = THOROUGH, twin: Flow | None = None
+        self, tree: Tree, settings: Settings, imports: exports.Imports, whole: Flow | None = None
     ) -> None:
-        self.tree, self.language, self.shortcuts = tree, tree.language, settings.shortcuts
-        self.settings, self._effort = settings, effort
-        self.names: KnownNames = twin.names if twin else KnownNames(tree, settings.wrappers)
-        self.places: Places = twin.places if twin else Places(self)
         # Without shortcuts every call is asked about, not just the few that spawn.
-        scale = 1 if settings.shortcuts else 20
-        self._steps_left = scale * (200_000 + 3 * len(tree.code))
-        self._far_steps_left = scale * _FAR_QUESTIONS_PER_FILE * effort.far_steps
-        self._far_steps_floor = 0
-        self._answers: dict[Hashable, Any] = {}
-        self._provisional: dict[Hashable, Any] = {}
-        self._cycles = 0
-        self._calls_crossed = 0
-
-    @cached_property
-    def brief(self) -> Flow:
-        return Flow(self.tree, self.settings, BRIEF, self)
+        super().__init__((1 if settings.shortcuts else 20) * budget.steps_for_file(len(tree.code)))
+        self.tree, self.language, self.shortcuts = tree, tree.language, settings.shortcuts
+        self.settings, self.imports = settings, imports
+        self.is_thorough = whole is None
+        self.names: KnownNames = whole.names if whole else KnownNames(tree.language.name, settings.wrappers)
+        self.places: Places = whole.places if whole else Places(self)
 
     @cached_property
     def local(self) -> Flow:
         """Looks into no other function, for when that could hardly change the answer."""
-        return Flow(self.tree, self.settings, LOCAL, self)
-
-    @property
-    def is_thorough(self) -> bool:
-        return self._effort is THOROUGH
-
-    def out_of_reach(self, node: Node) -> Unknown:
-        """Hidden options are worth a word. A command that we did not follow is no reason for alarm."""
-        return Unknown(node, is_speculative=self._effort is BRIEF)
-
-    def can_afford_search(self, mentions: int) -> bool:
-        return self._calls_crossed <= 1 or mentions <= self._effort.mentions
-
-    def spend(self, steps: int) -> None:
-        self._steps_left -= steps
-        if self._calls_crossed > self._effort.near:
-            self._far_steps_left -= steps
-        if self._steps_left < 0:
-            raise TooComplex
-
-    def ask(self, question: Callable[..., tuple[Answer, ...]], *about: Hashable) -> tuple[Answer, ...]:
-        """`question(self, *about)`, remembered. A question that depends on itself adds nothing."""
-        key = (question, *about)
-        answer: tuple[Answer, ...] | None = self._answers.get(key)
-        if answer is not None:
-            return answer
-        provisional = self._provisional
-        if key in provisional:
-            self._cycles += 1
-            return tuple(provisional[key])
-        is_outermost, cycles = not provisional, self._cycles
-        if is_outermost:
-            self._far_steps_floor = max(self._far_steps_left - self._effort.far_steps, 0)
-        provisional[key] = ()
-        try:
-            answer = question(self, *about)
-        except BaseException:
-            provisional.clear()
-            raise
-        self.spend(1 + len(answer) // 4)
-        if cycles == self._cycles or is_outermost:
-            self._answers[key] = answer
-            del provisional[key]
-        else:
-            provisional[key] = answer
-        if is_outermost and provisional:
-            # Answers from inside a cycle lack what was still being worked out. A few are worth redoing.
-            self._answers.update(provisional if len(provisional) > _MOST_ANSWERS_REDONE else ())
-            provisional.clear()
-        return answer
+        return Flow(self.tree, self.settings, self.imports, self) if self.is_thorough else self
 
     def values(self, node: Node, frame: Frame | None = None) -> Values:
         """What an expression can be, or what a target is given."""
@@ -134,6 +57,9 @@ class Flow:
         """What a mapping can hold under a key."""
         return self.ask(members.lookup, container, key)
 
+    def member(self, containers: Values, key: str, use: Node) -> Values:
+        return members.member(self, containers, key, use)
+
     def invocations(self, call: Node, frame: Frame | None = None) -> tuple[invocations.Invocation, ...]:
         """What a call can run, and with which arguments."""
         return self.ask(invocations.resolve, call, frame)
@@ -141,11 +67,18 @@ class Flow:
     def assigned(self, target: Node, frame: Frame | None) -> Values:
         return self.ask(variables.assigned, target, frame)
 
-    def read(self, place: Place, use: Node) -> Values:
-        return variables.read(self, place, use, None)
+    def read(self, place: Place, use: Node, frame: Frame | None = None) -> Values:
+        return variables.read(self, place, use, frame)
+
+    def imported(self, specifier: str, importer: Node) -> Value:
+        """The module that an import names."""
+        return exports.module_named(self, specifier, importer.tree)
+
+    def can_afford_search(self, mentions: int) -> bool:
+        return self.call_depth <= 1 or mentions <= budget.MOST_MENTIONS
 
     def parameter(self, parameter: Node, frame: Frame | None) -> Values:
-        if frame:  # one known call: nothing is searched for
+        if frame and (frame.is_call or frame.is_probe):  # no callers are searched for
             return parameters.received(self, parameter, frame) or (Unknown(parameter),)
         return self._across_call(parameters.received, parameter, frame) or (Unknown(parameter),)
 
@@ -153,14 +86,7 @@ class Flow:
         return self._across_call(expressions.returned, function, frame)
 
     def _across_call(self, question: Callable[..., Values], node: Node, frame: Frame | None) -> Values:
-        effort = self._effort
-        if self._calls_crossed >= (
-            effort.far if self._far_steps_left > self._far_steps_floor else effort.near
-        ):
-            self._cycles += self.is_thorough  # from nearer by, the same question may get a better answer
-            return (self.out_of_reach(node),)
-        self._calls_crossed += 1
-        try:
-            return self.ask(question, node, frame)
-        finally:
-            self._calls_crossed -= 1
+        if not self.is_thorough:
+            return (Unknown(node),)
+        values = self.ask_across_call(question, node, frame)
+        return (Unknown(node, Reason.LIMIT),) if values is None else values

@@ -3,31 +3,53 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from enum import Enum, auto
 from typing import TYPE_CHECKING
 
+from spawnlint.source.text import Region
 from spawnlint.syntax import forms
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.places import Place
-    from spawnlint.model import Span
     from spawnlint.syntax.forms import Node
 
 
 class Value:
-    __slots__ = ()
+    __slots__: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        shown = (getattr(self, name) for name in self.__slots__ if name not in ("frame", "place", "receiver"))
+        return f"{type(self).__name__}({', '.join(repr(each) for each in shown if each is not None)})"
 
 
 Values = tuple[Value, ...]
 
 
 class Frame:
-    """One call of a function, so that its result depends on that call's arguments alone."""
+    """One activation of a function. Values that are worked out in it depend on its arguments alone.
 
-    __slots__ = ("arguments", "function", "outer", "stack")
+    A frame with no arguments stands for any call: its parameters have the values of all the file's calls.
+    While it `is_probe` they are unknown instead, and `is_consulted` tells that one was asked for.
+    """
 
-    def __init__(self, function: Closure, arguments: Arguments, caller: Frame | None) -> None:
-        self.function, self.outer, self.arguments = function.node, function.frame, arguments
+    __slots__ = (
+        *("arguments", "function", "is_call", "is_consulted", "is_probe", "knows_arguments", "outer"),
+        *("receiver", "stack"),
+    )
+
+    def __init__(self, function: Closure, arguments: Arguments | None, caller: Frame | None) -> None:
+        self.function, self.outer, self.receiver = function.node, function.frame, function.receiver
+        self.arguments, self.is_call = arguments or Arguments(), arguments is not None
+        self.knows_arguments: bool = self.is_call or bool(self.outer and self.outer.knows_arguments)
+        self.is_probe = self.is_consulted = False
         self.stack: tuple[Node, ...] = (*(caller.stack if caller else ()), function.node)
+
+
+def frame_of(function: Node | None, frame: Frame | None) -> Frame | None:
+    """That of a function, among `frame` and those of the functions around it."""
+    while frame and frame.function is not function:
+        frame = frame.outer
+    return frame
 
 
 class Pending(Value):
@@ -48,13 +70,24 @@ class OneOf(Value):
         self.values = values
 
 
+class Reason(Enum):
+    """Why a value is unknown."""
+
+    OPAQUE = auto()  # it comes from code or data that the analysis does not model
+    CALLER = auto()  # a caller that is not in view passes it
+    SPECULATIVE = auto()  # likewise, but nothing suggests that there is such a caller
+    LIMIT = auto()  # the budget ran out
+
+
 class Unknown(Value):
-    """`is_speculative`: it stands for callers in other files, and nothing suggests that there are any."""
+    __slots__ = ("node", "reason")
 
-    __slots__ = ("is_speculative", "node")
+    def __init__(self, node: Node | None, reason: Reason = Reason.OPAQUE) -> None:
+        self.node, self.reason = node, reason
 
-    def __init__(self, node: Node | None, is_speculative: bool = False) -> None:
-        self.node, self.is_speculative = node, is_speculative
+    @property
+    def is_speculative(self) -> bool:
+        return self.reason is Reason.SPECULATIVE
 
 
 class Constant(Value):
@@ -80,12 +113,15 @@ class Text(Value):
 
 
 class External(Value):
-    """Something from another module, by dotted path. `()` in the path is the result of `call`."""
+    """Something from another module, by dotted path. `()` in the path is the result of `call`.
 
-    __slots__ = ("call", "path")
+    For one of the project's own modules, as a whole, `module` is its file.
+    """
 
-    def __init__(self, path: str, call: Node | None = None) -> None:
-        self.path, self.call = path, call
+    __slots__ = ("call", "module", "path")
+
+    def __init__(self, path: str, call: Node | None = None, module: str | None = None) -> None:
+        self.path, self.call, self.module = path, call, module
 
 
 UNKNOWN_MODULE = "?"  # starts the path of an import whose name cannot be seen
@@ -96,7 +132,7 @@ class Field:
 
     __slots__ = ("key", "span", "value")
 
-    def __init__(self, key: str | Value | None, value: Value | None, span: Span | None = None) -> None:
+    def __init__(self, key: str | Value | None, value: Value | None, span: Region | None = None) -> None:
         self.key, self.value, self.span = key, value, span
 
 
@@ -133,19 +169,25 @@ class Splat(Value):
 
 
 class Closure(Value):
-    __slots__ = ("frame", "node")
+    """A function, with the frame that it was made in. A method has the object that it was taken from."""
 
-    def __init__(self, node: Node, frame: Frame | None) -> None:
-        self.node, self.frame = node, frame
+    __slots__ = ("frame", "node", "receiver")
+
+    def __init__(self, node: Node, frame: Frame | None, receiver: Instance | None = None) -> None:
+        self.node, self.frame, self.receiver = node, frame, receiver
 
 
 class Instance(Value):
-    """A class of this file, or an instance of it: their members are found in the same way."""
+    """A class of the project, or an instance of it: their members are found in the same way.
 
-    __slots__ = ("node",)
+    `frame` is that of the constructor, where the construction is in view.
+    """
 
-    def __init__(self, node: Node) -> None:
-        self.node = node
+    __slots__ = ("frame", "is_class", "node")
+
+    def __init__(self, node: Node, is_class: bool = False) -> None:
+        self.node, self.is_class = node, is_class
+        self.frame: Frame | None = None
 
 
 class Arguments:
@@ -184,16 +226,16 @@ def distinct(values: Iterable[Value]) -> Values:
 
 
 def condensed(values: Iterable[Value]) -> Values:
-    """`distinct`, with one for many that differ in nothing that matters, or they would multiply."""
+    """Widening: keeps one of the values that differ only in their history, or loops would multiply them."""
     kept: dict[object, Value] = {}
     for value in values:
         key: object = value
         if type(value) is Unknown:
-            key = value.node, value.is_speculative
+            key = value.node, value.reason
         elif type(value) is Edited and type(value.base) is Edited and type(value.base.base) is Edited:
-            key = unedited(value), value.use, value.since  # each further hand would multiply the histories
+            key = unedited(value), value.use, value.since  # only the last of three or more variables
         elif type(value) is External:
-            key = value.path if value.path.count("()") < 2 else value.path[:1], value.call
+            key = value.path if value.path.count("()") < 2 else value.path[:1], value.call, value.module
         kept.setdefault(key, value)
     return tuple(kept.values())
 
@@ -209,6 +251,12 @@ def is_falsy(value: Value) -> bool:
 def is_speculative(value: Value) -> bool:
     value = unedited(value)
     return type(value) is Unknown and value.is_speculative
+
+
+def unknown_from(value: Value, node: Node | None) -> Unknown:
+    """What an operation on a value gives where that cannot be seen. The reason carries over."""
+    value = unedited(value)
+    return Unknown(node, value.reason if type(value) is Unknown else Reason.OPAQUE)
 
 
 def pending_items(nodes: Sequence[Node], frame: Frame | None) -> list[Value]:
@@ -229,7 +277,7 @@ def pending_fields(entries: Sequence[forms.Entry], frame: Frame | None) -> list[
         Field(
             None if entry.key is None else pending_key(entry.key, frame),
             Pending(entry.value, frame),
-            entry.span,
+            Region(entry.value.tree.source, *entry.span),
         )
         for entry in entries
     ]

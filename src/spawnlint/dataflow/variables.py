@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.dataflow import members, mutations, sequences
+from spawnlint.dataflow import exports, feasibility, members, mutations, sequences
 from spawnlint.dataflow.parameter_types import narrowed_by_type
-from spawnlint.dataflow.places import Place, class_around, site_of
+from spawnlint.dataflow.places import Place, class_around
 from spawnlint.dataflow.values import (
     ABSENT,
     NUMBER,
@@ -30,6 +30,7 @@ from spawnlint.dataflow.values import (
     Values,
     condensed,
     distinct,
+    frame_of,
     is_falsy,
     is_speculative,
     pending_key,
@@ -37,7 +38,7 @@ from spawnlint.dataflow.values import (
 )
 from spawnlint.syntax import forms
 from spawnlint.syntax.forms import Node
-from spawnlint.syntax.targets import call_of, member_of
+from spawnlint.syntax.targets import call_of, member_of, site_of
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
@@ -50,11 +51,11 @@ def read_name(flow: Flow, node: Node, name: str, frame: Frame | None) -> Values:
     elif name == "arguments" and node.owner.depth:
         while node.owner.type == "arrow_function":
             node = node.owner
-        return flow.parameter(node.owner, frame)
-    elif name in flow.language.builtins:
+        return flow.parameter(node.owner, frame_of(node.owner, frame))
+    elif name in flow.language.builtins or name in flow.names.globals:
         return (External(name),)
-    elif path := flow.names.star_imported(name):
-        return (External(path),)
+    elif flow.language.name == "python" and (imported := exports.star_imported(flow, node.tree, name)):
+        return imported
     elif name == "exports" or not member_of(node):
         values = with_edits(flow, (Unknown(node),), place, None, node, None)
     else:
@@ -67,16 +68,29 @@ def read_name(flow: Flow, node: Node, name: str, frame: Frame | None) -> Values:
 
 
 def read(flow: Flow, place: Place, use: Node, frame: Frame | None) -> Values:
+    """The values of the writes that reach `use`. For a field, `frame` is the constructor's."""
     values: list[Value] = []
-    while frame and frame.function is not place.home:
-        frame = frame.outer
+    frame = frame_of(place.home, frame) if place.home else frame
     writes = place.writes_before(use)
-    for write in writes:
-        given = flow.assigned(write, frame if write.owner is place.home else None)
+    for write in _feasible(flow, writes, use, frame) if len(writes) > 1 and frame else writes:
+        given = flow.assigned(write, frame if frame and write.owner is frame.function else None)
         if given == (ABSENT,) and len(place.writes) == 1 and _has_no_value(write):
             given = (Unknown(write),)  # `declare const`, or a field that is set from outside
         values += with_edits(flow, given, place, write, use, frame)
     return condensed(values) if writes else (Unknown(use),)
+
+
+def _feasible(flow: Flow, writes: list[Node], use: Node, frame: Frame) -> list[Node]:
+    """Those of the writes, latest first, that this call runs and does not overwrite."""
+    feasible = []
+    for write in writes:
+        is_in_frame = write.owner is frame.function
+        if not is_in_frame or feasibility.can_run(flow, write, frame):
+            feasible.append(write)
+            if is_in_frame and use.owner is write.owner:
+                if feasibility.has_surely_run(flow, site_of(write), use, frame):
+                    break
+    return feasible or writes
 
 
 def _has_no_value(write: Node) -> bool:
@@ -116,7 +130,7 @@ def assigned(flow: Flow, target: Node, frame: Frame | None) -> Values:
     """What a target, or a part of a pattern, is given."""
     parent = target.parent
     if isinstance(target.form, forms.Imported):
-        return (External(target.form.path),)
+        return exports.imported_name(flow, target.form, target)
     match parent.form:
         case forms.Assign(value=None):
             return (ABSENT,)
@@ -127,11 +141,14 @@ def assigned(flow: Flow, target: Node, frame: Frame | None) -> Values:
         case forms.Function(name=name) if target is name:
             return (Closure(parent, frame),)
         case forms.Function(receiver=receiver) if target is receiver:
-            return (Instance(owner),) if (owner := class_around(parent)) else (Unknown(target),)
+            if frame and frame.receiver and target.text != "cls":
+                return (frame.receiver,)
+            owner = class_around(parent)
+            return (Instance(owner, is_class=target.text == "cls") if owner else Unknown(target),)
         case forms.Function():
             return narrowed_by_type(flow, target, flow.parameter(target, frame))
         case forms.Class():
-            return (Instance(parent),)
+            return (Instance(parent, is_class=True),)
         case forms.Loop(source=Node() as source):
             return sequences.elements(flow, Pending(source, frame), target)
         case forms.Default(value=default):

@@ -25,6 +25,7 @@ from spawnlint.dataflow.values import (
     Values,
     unedited,
 )
+from spawnlint.facts.options import look_up_role
 from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
@@ -45,22 +46,44 @@ class Signature:
 def signatures(
     flow: Flow, api: Api, arguments: Arguments, call: Node, is_configured: bool
 ) -> Iterator[Signature]:
+    if api.skipped:
+        arguments = Arguments(arguments.positional[api.skipped :], arguments.keywords)
     if flow.language.name == "python":
         yield _python(flow, api, arguments, call)
         return
     for items in sequences.expand(flow, arguments.positional):
-        command = sequences.item(items, 0, call)
         if is_configured:
-            yield Signature(command, ABSENT, _among(flow, items))
-        elif any(type(item) is Splat for item in items[:3]):
-            last = items[-1]
-            yield Signature(command, ABSENT, sequences.item((last,), 0, call))
-        elif api.shape is Shape.PROGRAM_THEN_LIST:
-            yield _with_optional_list(
-                flow, command, sequences.item(items, 1, call), sequences.item(items, 2, call)
-            )
-        else:
-            yield Signature(command, ABSENT, _not_callback(flow, sequences.item(items, 1, call)))
+            yield Signature(sequences.item(items, 0, call), ABSENT, _among(flow, items))
+            continue
+        for signature in _javascript(flow, api, items, call):
+            if arguments.keywords:  # bound before the call
+                signature.options = Record(call, [*arguments.keywords, Field(None, signature.options)])
+            yield signature
+
+
+def _javascript(flow: Flow, api: Api, items: Values, call: Node) -> Iterator[Signature]:
+    first, second, third = (sequences.item(items, index, call) for index in range(3))
+    if api.shape is Shape.SPREAD:
+        options = _among(flow, items[-1:])
+        yield Signature(first, Items(call, items[1:] if options is ABSENT else items[1:-1]), options)
+    elif any(type(item) is Splat for item in items[:3]):
+        yield Signature(first, ABSENT, sequences.item(items[-1:], 0, call))
+    elif api.shape is Shape.PROGRAM_THEN_LIST:
+        yield _with_optional_list(flow, first, second, third)
+    elif api.shape is Shape.PROGRAM_THEN_OPTIONS:
+        yield Signature(first, _values_for(flow, api, second, "arguments"), second)
+    elif api.shape is Shape.ARGV:
+        has_only_options = _among(flow, items[:1]) is not ABSENT
+        argv = _values_for(flow, api, first, "command") if has_only_options else first
+        for words in sequences.expand(flow, [Splat(argv)]):
+            program, rest = sequences.item(words, 0, call), sequences.rest(words, 1, call)
+            yield Signature(program, rest, first if has_only_options else second)
+    else:
+        yield Signature(first, ABSENT, _not_callback(flow, second))
+
+
+def _values_for(flow: Flow, api: Api, options: Value, role: str) -> Value:
+    return OneOf(tuple(found.value for found in look_up_role(flow, api, options, role)))
 
 
 def _python(flow: Flow, api: Api, arguments: Arguments, call: Node) -> Signature:
@@ -70,18 +93,21 @@ def _python(flow: Flow, api: Api, arguments: Arguments, call: Node) -> Signature
     if api.shape is Shape.ARGV and sum(type(item) is not Splat for item in positional) > 3:
         keywords.insert(0, Field(None, Unknown(call)))  # `stdin` and its kin, given by position
     options = Record(call, keywords)
+
+    def named(*keys: str) -> Value | None:
+        values = tuple(found.value for key in keys for found in flow.lookup(options, key) if found.span)
+        return OneOf(values) if values else None
+
+    listed = None
+    if api.shape is Shape.PROGRAM_THEN_LIST:
+        listed = positional[1] if len(positional) > 1 else named("args")
     if not positional:
-        named = [
-            found.value
-            for key in ("args", "cmd", "command")
-            for found in flow.lookup(options, key)
-            if found.span
-        ]
-        return Signature(OneOf(tuple(named)) if named else Unknown(call), ABSENT, options)
-    if type(positional[0]) is not Splat:
-        return Signature(positional[0], ABSENT, options)
-    lists = sequences.expand(flow, positional)
-    return Signature(OneOf(tuple(sequences.item(items, 0, call) for items in lists)), ABSENT, options)
+        command = named("cmd", "command") or named("args") or Unknown(call)
+    elif type(positional[0]) is Splat:
+        command = OneOf(tuple(sequences.item(items, 0, call) for items in sequences.expand(flow, positional)))
+    else:
+        command = positional[0]
+    return Signature(command, listed or ABSENT, options)
 
 
 def _among(flow: Flow, items: Values) -> Value:

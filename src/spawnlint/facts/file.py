@@ -2,46 +2,49 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from spawnlint.dataflow.discovery import candidate_calls
-from spawnlint.dataflow.values import External
+from spawnlint.dataflow.discovery import Discovery, ModuleMentions
+from spawnlint.facts.exported import summarise
 from spawnlint.facts.kill_guard import KillGuard, kill_guards
-from spawnlint.facts.spawn import SpawnCall
-from spawnlint.syntax.damage import note_damage_in
+from spawnlint.facts.routes import Routes
 
 if TYPE_CHECKING:
-    from spawnlint.catalog.records import Api
-    from spawnlint.dataflow.invocations import Invocation
     from spawnlint.dataflow.solver import Flow
+    from spawnlint.facts.spawn import SpawnCall
+    from spawnlint.modules.summary import Summary
+    from spawnlint.syntax.forms import Node
 
 
 class FileFacts:
-    def __init__(self, flow: Flow) -> None:
-        self._flow = flow
+    def __init__(self, flow: Flow, module_mentions: ModuleMentions) -> None:
+        self.flow, self._module_mentions = flow, module_mentions
+
+    @cached_property
+    def _discovery(self) -> Discovery:
+        return Discovery(self.flow, self._module_mentions)
+
+    @cached_property
+    def routes(self) -> Routes:
+        return Routes(self.flow, [call for call in self._discovery.calls if not self._is_in_helper(call)])
 
     @cached_property
     def calls(self) -> list[SpawnCall]:
-        """One for each API that a call can run."""
-        flow, calls = self._flow, []
-        for node in candidate_calls(flow):
-            by_api: dict[tuple[Api, bool], list[Invocation]] = defaultdict(list)
-            doubts = set(flow.tree.damage)
-            for invocation in flow.invocations(node):
-                if type(target := invocation.target) is External:
-                    if api := flow.names.api(target.path):
-                        by_api[api, False].append(invocation)
-                    elif api := flow.names.configured(target.path):
-                        by_api[api, True].append(invocation)
-            if by_api:
-                note_damage_in(node)
-            else:
-                flow.tree.damage = doubts  # what an innocent call needed does not matter
-            calls += [SpawnCall(flow, node, *kind, invocations) for kind, invocations in by_api.items()]
-        return calls
+        return self.routes.judged
+
+    @cached_property
+    def summary(self) -> Summary:
+        return summarise(self.flow, self._discovery, self.routes)
 
     @cached_property
     def kill_guards(self) -> list[KillGuard]:
-        return kill_guards(self._flow)
+        return kill_guards(self.flow)
+
+    def _is_in_helper(self, node: Node) -> bool:
+        """A private copy of the helper passes `input` on wherever it must not act."""
+        while (node := node.owner).depth:
+            name = getattr(node.form, "name", None)
+            if name and name.text.lstrip("_").startswith(self.flow.names.helper_wrapper):
+                return True
+        return False

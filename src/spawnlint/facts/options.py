@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from spawnlint.dataflow import sequences
+from spawnlint.dataflow.members import MISSING
 from spawnlint.dataflow.values import (
     ABSENT,
     NUMBER,
@@ -21,12 +22,12 @@ from spawnlint.dataflow.values import (
     is_speculative,
     unedited,
 )
-from spawnlint.source.text import Region
 
 if TYPE_CHECKING:
     from spawnlint.catalog.records import Api
     from spawnlint.dataflow.members import Found
     from spawnlint.dataflow.solver import Flow
+    from spawnlint.source.text import Region
     from spawnlint.syntax.forms import Node
 
 Stream = Literal[
@@ -54,7 +55,7 @@ class Option:
         """Where a visible key gives it a value that may count: not `None`, nor falsy in JavaScript."""
         for found in self.found:
             if found.span and not _is_all_unset(self._flow.local.force(found.value), self._is_unset):
-                return Region(self._flow.tree.source, *found.span)
+                return found.span
         return None
 
     @property
@@ -78,6 +79,20 @@ def _is_all_unset(values: tuple[Value, ...], is_unset: Callable[[Value], bool]) 
     return bool(values) and all(map(is_unset, values))
 
 
+def look_up_role(flow: Flow, api: Api, options: Value, role: str) -> tuple[Found, ...]:
+    if api.options is None:
+        return flow.lookup(options, role)
+    found: list[Found] = []
+    for key in api.options.get(role, ()):
+        *outer, last = key.split(".")
+        container = options
+        for step in outer:
+            container = OneOf(tuple(each.value for each in flow.lookup(container, step)))
+        if (given := flow.lookup(container, last)) != (MISSING,):
+            found += given
+    return tuple(found) or (MISSING,)
+
+
 class Options:
     def __init__(self, flow: Flow, api: Api, candidates: list[Value], call: Node) -> None:
         self._flow, self._api, self._call = flow, api, call
@@ -86,11 +101,13 @@ class Options:
 
     def __getitem__(self, key: str) -> Option:
         if key not in self._options:
-            self._options[key] = Option(self._flow, self._flow.lookup(self._value, key))
+            self._options[key] = Option(self._flow, look_up_role(self._flow, self._api, self._value, key))
         return self._options[key]
 
     def stream(self, name: str) -> Stream:
         """What `stdin`, `stdout` or `stderr` is connected to."""
+        if self._api.options is not None:
+            return "unknown"  # the library sees to its streams
         kinds = set(
             self._node_streams(name)
             if self._flow.language.name == "javascript"
@@ -111,7 +128,7 @@ class Options:
                         if not is_speculative(entry)
                     )
             else:
-                yield "pipe" if is_nothing(value) else _kind(value)
+                yield "pipe" if is_nothing(value) or getattr(value, "value", None) == "" else _kind(value)
 
 
 def _kind(value: Value) -> Stream:

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from functools import cached_property
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Gives, Shell
+from spawnlint.dataflow.sequences import is_list
+from spawnlint.dataflow.values import Constant, Text, Value, unedited
 from spawnlint.facts.arguments import Signature, signatures
 from spawnlint.facts.child import Child
 from spawnlint.facts.command import Command
@@ -25,16 +28,23 @@ if TYPE_CHECKING:
 
 
 class SpawnCall:
+    """One real spawn, as one caller reaches it. `node` and `callers` may be in imported files."""
+
     def __init__(
-        self, flow: Flow, node: Node, api: Api, is_configured: bool, invocations: list[Invocation]
+        self,
+        flow: Flow,
+        node: Node,
+        api: Api,
+        is_configured: bool,
+        invocations: list[Invocation],
+        frame: Frame | None,
+        callers: tuple[Node, ...],
     ) -> None:
-        self.flow, self.node, self.invocations = flow, node, invocations
-        self.api = api
+        self.flow, self.node, self.invocations, self.api = flow, node, invocations, api
+        self.frame = frame  # in which to evaluate what stands beside `node`
+        self.callers = callers  # the calls of wrappers that lead here, innermost first
+        self.siblings = [self]  # the same spawn for each of its callers
         self.language = flow.language.name
-        # The calls of wrappers that lead to `node` for the one caller being judged, innermost first.
-        # They, and `node`, may be in imported files.
-        self.callers: tuple[Node, ...] = ()
-        self.frame: Frame | None = None  # in which to evaluate what stands beside `node`
         self.region = node.region
         self.is_configured = is_configured  # a function of the project, named in `wrappers`
         self.is_wrapped = all("helper" in invocation.wrappers for invocation in invocations)
@@ -42,7 +52,8 @@ class SpawnCall:
     @property
     def name(self) -> str:
         """The API, as its users know it."""
-        return self.api.name if self.api.path.startswith(("child_process.", "execa.")) else self.api.path
+        module, _, name = self.api.path.partition(".")
+        return name if module in ("child_process", "execa") else self.api.path
 
     @property
     def head(self) -> Region:
@@ -50,7 +61,21 @@ class SpawnCall:
         return self.node.region_to(self.invocations[0].function)
 
     @cached_property
-    def _signatures(self) -> list[Signature]:
+    def site(self) -> Node:
+        """The last call on the way here that is in the checked file."""
+        inwards = [*reversed(self.callers), self.node]
+        return list(takewhile(lambda call: call.tree is self.flow.tree, inwards))[-1]
+
+    @property
+    def site_head(self) -> Region:
+        return (
+            self.head
+            if self.site is self.node
+            else self.site.region_to(getattr(self.site.form, "callee", self.site))
+        )
+
+    @cached_property
+    def signatures(self) -> list[Signature]:
         return [
             signature
             for invocation in self.invocations
@@ -61,7 +86,7 @@ class SpawnCall:
 
     @cached_property
     def options(self) -> Options:
-        return Options(self.flow, self.api, [signature.options for signature in self._signatures], self.node)
+        return Options(self.flow, self.api, [signature.options for signature in self.signatures], self.node)
 
     @cached_property
     def uses_shell(self) -> bool:
@@ -71,11 +96,14 @@ class SpawnCall:
             return option.is_always_on or all(
                 is_true_off_windows(self.flow, value) for value in option.values
             )
+        if self.api.shell is Shell.IF_LINE:
+            commands = (value for each in self.signatures for value in self.flow.force(each.command))
+            return all(_is_line(self.flow, value) for value in commands)
         return self.api.shell is Shell.ALWAYS
 
     @cached_property
     def command(self) -> Command:
-        return Command(self.flow, self._signatures, self.uses_shell, self.node)
+        return Command(self.flow, self.signatures, self.uses_shell, self.node)
 
     @property
     def _gives_own_result(self) -> bool:
@@ -121,3 +149,7 @@ class SpawnCall:
     @cached_property
     def is_windows_only(self) -> bool:
         return is_windows_only(self.flow, self.node, self.command.programs)
+
+
+def _is_line(flow: Flow, command: Value) -> bool:
+    return type(unedited(command)) in (Constant, Text) and not is_list(flow, command)

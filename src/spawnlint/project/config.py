@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from spawnlint.catalog import APIS
+from spawnlint.catalog import LANGUAGES, catalog_of
 from spawnlint.catalog.helper import JAVASCRIPT_HELPER_EXTENSIONS
 from spawnlint.model import SpawnlintError
 from spawnlint.project.config_formats import read_table
@@ -148,7 +148,7 @@ def _per_file_ignore(folder: str, pattern: str, selectors: Any) -> tuple[Callabl
 
 
 def _wrappers(table: dict[str, Any]) -> dict[str, str]:
-    paths = [path for apis in APIS.values() for path in apis]
+    paths = [path for language in LANGUAGES for path in catalog_of(language).apis]
     wrappers = {}
     for name, api in table.items():
         if not isinstance(api, str) or not name.rpartition(".")[0] or name.endswith("."):

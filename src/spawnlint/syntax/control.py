@@ -131,6 +131,9 @@ def conditions_of(node: Node) -> Iterator[tuple[Node, bool]]:
         match child.parent.form:
             case Branch(test=Node() as test, arms=arms) if child is not test:
                 yield from implied_by(test, child is arms[0])
+                for arm in arms[1 : arms.index(child)] if child in arms else ():
+                    if arm.type == "elif_clause" and isinstance(arm.form, Branch) and arm.form.test:
+                        yield from implied_by(arm.form.test, False)
             case Operation(operator="and" | "or" as operator, operands=[left, right]) if child is right:
                 yield from implied_by(left, operator == "and")
             case form if form is BLOCK:

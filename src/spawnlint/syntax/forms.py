@@ -54,6 +54,9 @@ class Node:
     def text(self) -> str:
         return self.tree.code[self.start : self.end].decode()
 
+    def __repr__(self) -> str:
+        return f"<{self.type} {self.text[:40]!r}>"
+
     def contains(self, other: Node) -> bool:
         return self.start <= other.start and other.end <= self.end and self.tree is other.tree
 
@@ -94,12 +97,18 @@ class Name(Form):
 
 
 class Imported(Name):
-    """A name that an import binds. `path` is dotted, from the module on."""
+    """A name that an import binds: a module, or one `member` of it."""
 
-    __slots__ = ("path",)
+    __slots__ = ("member", "specifier")
 
-    def __init__(self, name: str, path: str) -> None:
-        self.name, self.path = name, path
+    def __init__(self, name: str, specifier: str, member: str = "") -> None:
+        self.name, self.specifier, self.member = name, specifier, member
+
+    @property
+    def path(self) -> str:
+        """Dotted, from the module on."""
+        module = self.specifier.removeprefix("node:")
+        return module if self.member in ("", "default") else f"{module.removesuffix('.')}.{self.member}"
 
 
 class Import(Form):
@@ -164,6 +173,12 @@ class Call(Form):
 
     def __init__(self, callee: Node, arguments: list[Node], keywords: Sequence[Entry] = ()) -> None:
         self.callee, self.arguments, self.keywords = callee, arguments, keywords
+
+
+class TaggedTemplate(Call):
+    """A call whose one argument is the template."""
+
+    __slots__ = ()
 
 
 class Mapping(Form):

@@ -9,7 +9,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node as RawNode
     from tree_sitter import Parser
 
-    from spawnlint.syntax.forms import Form, Node
+    from spawnlint.syntax.forms import Form, Imported, Node
+    from spawnlint.syntax.tree import Tree
 
 
 class Language(Protocol):
@@ -67,6 +68,19 @@ class Language(Protocol):
 
     def is_public(self, function: Node) -> bool:
         """Whether other files are expected to call a function."""
+
+    # Exports
+    def exports_named(self, tree: Tree, name: str) -> list[Node | Imported]:
+        """The variables and expressions that are exported under a name, or the imports passed on under it."""
+
+    def whole_exports(self, tree: Tree) -> list[Node]:
+        """The expressions that stand for the whole module."""
+
+    def star_imports(self, tree: Tree) -> list[str]:
+        """The modules whose every name this one has too."""
+
+    def names_exported_by(self, node: Node, child: Node) -> Iterator[str]:
+        """The names under which `node`, if it is an export, offers the `child` inside it."""
 
     # The standard library
     constructor: str

@@ -87,3 +87,14 @@ def access_at(node: Node, key: str) -> Node | None:
         ):
             return above
     return None
+
+
+def site_of(write: Node) -> Node:
+    """The code that has run once a write has taken effect."""
+    binder = binder_of(write) or write
+    form = binder.form
+    is_definition = isinstance(form, forms.Function | forms.Class) and write is form.name
+    takes_effect_at_end = isinstance(form, forms.Assign) or (
+        is_definition and binder.type.endswith("definition")
+    )
+    return binder if takes_effect_at_end else write

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from typing import TYPE_CHECKING
 
 from spawnlint.source.text import parseable
+from spawnlint.syntax.bindings import Bindings
 from spawnlint.syntax.forms import Node
 from spawnlint.syntax.outline import Outline
 from spawnlint.syntax.parsing import parse, parse_damaged
@@ -22,9 +23,15 @@ if TYPE_CHECKING:
 class BadCut(Exception):
     """The file parses whole but not in parts: start again with `whole=True`."""
 
+    def __init__(self, path: str) -> None:
+        self.path = path
+
 
 class Tree:
-    def __init__(self, source: Source, language: Language, *, whole: bool = False) -> None:
+    def __init__(
+        self, source: Source, language: Language, *, whole: bool = False, shortcuts: bool = True
+    ) -> None:
+        self.shortcuts, whole = shortcuts, whole or not shortcuts
         self.source, self.language = source, language
         self.code = parseable(source.code)
         self.words = Words(self.code)
@@ -39,6 +46,7 @@ class Tree:
         self.outline = Outline(self.code, language)
         self.root = Node(self, parse(self._parser, b"", (0, 0)), None)
         self.root.start, self.root.end = 0, len(self.code)
+        self.bindings = Bindings(self)
         self._cuts_classes = not whole
         self._is_cut = not (whole and self._parses_whole())
 
@@ -116,7 +124,7 @@ class Tree:
         raw = parse(self._parser, self.code, span)
         if raw.has_error:
             if not self.is_damaged and span != self.root.span and self._parses_whole():
-                raise BadCut
+                raise BadCut(self.source.path)
             self.is_damaged = True
             raw = parse_damaged(self.language, self.source.dialect, self.code, span, raw)
         self._parts[span] = raw

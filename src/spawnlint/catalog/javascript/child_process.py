@@ -4,7 +4,6 @@ from spawnlint.catalog.records import Api, Gives, Input, Library, Shape, Shell
 
 _LIST = Shape.PROGRAM_THEN_LIST
 LIBRARY = Library(
-    "javascript",
     [
         Api("child_process.spawnSync", _LIST, Gives.RESULT, blocking=True, input=Input.SOCKET, can_wrap=True),
         Api(

@@ -3,7 +3,6 @@
 from spawnlint.catalog.records import Api, Gives, Input, Library, Shape
 
 LIBRARY = Library(
-    "javascript",
     [
         Api(
             "cross-spawn.sync",

@@ -1,27 +1,30 @@
 """The standard library's `asyncio`."""
 
+from functools import partial
+
 from spawnlint.catalog.records import Api, Gives, Library, Shape, Shell
 
+_shell = partial(Api, shape=Shape.LINE, shell=Shell.ALWAYS, has_timeout=False)
+_direct = partial(Api, shape=Shape.SPREAD, shell=Shell.NEVER, has_timeout=False)
+_LOOP = "asyncio.get_running_loop()"
+
 LIBRARY = Library(
-    "python",
     [
-        Api(
-            "asyncio.create_subprocess_shell",
-            Shape.LINE,
-            Gives.ASYNCIO,
-            shell=Shell.ALWAYS,
-            has_timeout=False,
-        ),
-        Api(
-            "asyncio.create_subprocess_exec",
-            Shape.SPREAD,
-            Gives.ASYNCIO,
-            shell=Shell.NEVER,
-            has_timeout=False,
-        ),
+        _shell("asyncio.create_subprocess_shell", gives=Gives.ASYNCIO),
+        _direct("asyncio.create_subprocess_exec", gives=Gives.ASYNCIO),
+        _shell(f"{_LOOP}.subprocess_shell", skipped=1),
+        _direct(f"{_LOOP}.subprocess_exec", skipped=1),
     ],
     synonyms={
-        "asyncio.subprocess.create_subprocess_exec": "asyncio.create_subprocess_exec",
-        "asyncio.subprocess.create_subprocess_shell": "asyncio.create_subprocess_shell",
+        **{
+            f"asyncio.subprocess.create_subprocess_{kind}": f"asyncio.create_subprocess_{kind}"
+            for kind in ("shell", "exec")
+        },
+        **{
+            f"asyncio.{getter}_event_loop().subprocess_{kind}": f"{_LOOP}.subprocess_{kind}"
+            for getter in ("get", "new")
+            for kind in ("shell", "exec")
+        },
     },
+    distinctive_names=("subprocess_shell", "subprocess_exec"),
 )

@@ -3,7 +3,6 @@
 from spawnlint.catalog.records import Api, Gives, Input, Library, Shape, Shell
 
 LIBRARY = Library(
-    "python",
     [
         Api("subprocess.run", Shape.ARGV, Gives.RESULT, blocking=True, input=Input.PIPE, can_wrap=True),
         Api(
@@ -20,4 +19,5 @@ LIBRARY = Library(
         Api("subprocess.getoutput", Shape.LINE, blocking=True, shell=Shell.ALWAYS, has_timeout=False),
         Api("subprocess.getstatusoutput", Shape.LINE, blocking=True, shell=Shell.ALWAYS, has_timeout=False),
     ],
+    synonyms={"subprocess.Popen.__init__": "subprocess.Popen", "subprocess32.run": "subprocess.run"},
 )

@@ -1,4 +1,4 @@
-"""Telling from its bytes where a file may have a finding. Nearly every file stops here.
+"""Telling from its bytes where a file may spawn. The names that it looks for come from the catalog.
 
 All of this is a shortcut: with `Settings.shortcuts` off none of it applies, and the findings are the same.
 """
@@ -10,29 +10,33 @@ from typing import TYPE_CHECKING
 
 from stringzilla import contains
 
+from spawnlint.catalog.helper import HELPER_READY_MADE
 from spawnlint.check.prefilter import javascript, python
+from spawnlint.check.prefilter.plain_calls import Skips
 
 if TYPE_CHECKING:
     from spawnlint.settings import Settings
 
+_READY_MADE = {language: name.encode() for language, (name, _) in HELPER_READY_MADE.items()}
 
-def may_hold_finding(kind: str, data: bytes, settings: Settings) -> bool:
-    """`kind` is a language, or a kind of file."""
+
+def language_of(kind: str) -> str:
+    return "python" if kind in ("python", "notebook") else "javascript"
+
+
+def may_spawn(kind: str, data: bytes, settings: Settings, skips: Skips) -> bool:
+    """Whether a file may reach a spawn function by itself, without the project's other files."""
     if kind == "python":
-        may_spawn = python.may_spawn(data, settings)
+        is_named = python.may_spawn(data, skips)
     else:
-        may_spawn = python.notebook_may_spawn(data) if kind == "notebook" else javascript.may_spawn(data)
-    if may_spawn:
-        return True
-    if settings.wrappers and any(
-        contains(data, name.rpartition(".")[2].encode()) for name, _ in settings.wrappers
-    ):
-        return True
-    return not settings.shortcuts or ("SPW002" in settings.codes and contains(data, b"spawnlint:"))
-
-
-def module_mentions(language: str, code: bytes, module: str, settings: Settings) -> Iterator[int]:
-    """Where a module's name may lead to a finding."""
+        is_named = python.notebook_may_spawn(data) if kind == "notebook" else javascript.may_spawn(data)
     return (
-        python.mentions(code, module, settings) if language == "python" else javascript.mentions(code, module)
+        is_named
+        or contains(data, _READY_MADE[language_of(kind)])
+        or any(contains(data, name.rpartition(".")[2].encode()) for name, _ in settings.wrappers)
     )
+
+
+def module_mentions(language: str, code: bytes, module: str, skips: Skips) -> Iterator[int]:
+    """Where a module's name may lead to a spawn."""
+    return python.mentions(code, module, skips) if language == "python" else javascript.mentions(code, module)

@@ -4,26 +4,36 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from stringzilla import contains
 
+from spawnlint.catalog import catalog_of
 from spawnlint.syntax.words import offsets_of
 
-_NAMES = {
-    b"child_process": (b'child_process"', b"child_process'", b"child_process`"),
-    b"spawn": (b"spawnSync", b"cross-spawn", b"spawnWithInputFile"),
-    b"exec": (b"execSync", b"execFileSync", b'execa"', b"execa'", b"execa`"),
-}
+_QUOTES = (b'"', b"'", b"`")
+
+
+@cache
+def _names() -> list[tuple[bytes, list[bytes]]]:
+    """What a file must hold, each with a stem. One pass for a stem spares most files the others."""
+    catalog = catalog_of("javascript")
+    stems = {
+        module.encode(): [module.encode() + quote for quote in _QUOTES] for module in catalog.modules
+    } | {name.encode(): [name.encode()] for name in catalog.distinctive}
+    for library in catalog.libraries:
+        if name := library.global_name:
+            stems[name.encode()] = [f"{name}{after}".encode() for after in (".", ";", "?.", "\n", "\r")]
+    return list(stems.items())
 
 
 def may_spawn(data: bytes) -> bool:
-    # One pass for a shared stem spares most files the passes for the whole names.
-    for stem, names in _NAMES.items():
+    for stem, names in _names():
         if contains(data, stem):
             for name in names:
                 if contains(data, name):
                     return True
-    return may_guard_kill(data)
+    return False
 
 
 def may_guard_kill(data: bytes) -> bool:
@@ -35,8 +45,4 @@ def may_guard_kill(data: bytes) -> bool:
 
 def mentions(code: bytes, module: str) -> Iterator[int]:
     """A module is named only in a string."""
-    return (
-        at
-        for at in offsets_of(code, module.encode())
-        if code.startswith((b'"', b"'", b"`"), at + len(module))
-    )
+    return (at for at in offsets_of(code, module.encode()) if code.startswith(_QUOTES, at + len(module)))

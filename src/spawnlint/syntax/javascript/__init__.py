@@ -1,5 +1,6 @@
 """The JavaScript and TypeScript front end: a `spawnlint.syntax.language.Language`."""
 
+from spawnlint.syntax.javascript.exports import exports_named, names_exported_by, star_imports, whole_exports
 from spawnlint.syntax.javascript.library import (
     builtins,
     compiler_helper,
@@ -34,6 +35,7 @@ __all__ = [
     "constructor",
     "declaring_scope",
     "definition_start",
+    "exports_named",
     "function_types",
     "functions",
     "is_public",
@@ -46,10 +48,13 @@ __all__ = [
     "methods",
     "module_path",
     "name",
+    "names_exported_by",
     "parsers",
     "restarts",
     "scopes_around",
     "skipped_types",
+    "star_imports",
     "statement_starts",
+    "whole_exports",
     "wrappers",
 ]

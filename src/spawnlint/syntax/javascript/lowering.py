@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from spawnlint.syntax import forms
 from spawnlint.syntax.forms import BLOCK, OTHER, Entry, Form, Node
-from spawnlint.syntax.javascript.library import module_path
 from spawnlint.syntax.shared import (
     assignment,
     first_child,
@@ -36,26 +35,28 @@ def _word(node: Node, raw: RawNode) -> str:
 def _identifier(node: Node) -> Form:
     name = _word(node, node.raw)
     if node.parent.type == "import_statement":
-        paths = [path for bound, path in _import_bindings(node.parent) if bound is node]
-        return forms.Imported(name, paths[0]) if paths else OTHER
+        origins = [origin for bound, *origin in _import_bindings(node.parent) if bound is node]
+        return forms.Imported(name, *map(str, origins[0])) if origins else OTHER
     return forms.Name(name)
 
 
-def _import_bindings(statement: Node) -> list[tuple[Node, str]]:
+def _import_bindings(statement: Node) -> list[tuple[Node, str, str]]:
+    """Each name, with the module and the member that it stands for."""
     clause = first_child(statement.raw)
     source = statement.raw.child_by_field_name("source") or (clause and clause.child_by_field_name("source"))
     if not clause or not source:
         return []
-    module = module_path(_word(statement, source))
+    module = _word(statement, source)
     bindings, pending = [], [clause]
     while pending:
         raw = pending.pop()
         if raw.type == "identifier":
-            bindings.append((statement.adopt(raw), module))
+            is_default = raw.parent is not None and raw.parent.type == "import_clause"
+            bindings.append((statement.adopt(raw), module, "default" if is_default else ""))
         elif imported := raw.child_by_field_name("name"):
             name = _word(statement, imported)
             bound = statement.adopt(raw.child_by_field_name("alias") or imported)
-            bindings.append((bound, module if name == "default" else f"{module}.{name}"))
+            bindings.append((bound, module, name))
         else:
             pending.extend(raw.named_children)
     return bindings
@@ -106,8 +107,10 @@ def _call(node: Node) -> Form:
     arguments = node.raw.child_by_field_name("arguments")
     if callee and arguments and arguments.type == "template_string" and callee.text == "String.raw":
         return forms.Operation(",", [node.adopt(arguments)])
-    if not callee or (arguments and arguments.type != "arguments"):
+    if not callee:
         return OTHER
+    if arguments and arguments.type != "arguments":
+        return forms.TaggedTemplate(callee, [node.adopt(arguments)])
     # The TypeScript grammar reads `await f<T>()` as `(await f)<T>()`, which `await` being transparent hides.
     return forms.Call(callee, node.children(arguments) if arguments else [])
 
@@ -187,7 +190,7 @@ lowerings: dict[str, Callable[[Node], Form]] = {
     **dict.fromkeys(_NAME_TYPES, _identifier),
     "type_identifier": lambda node: _identifier(node) if node.parent.type in CLASS_TYPES else OTHER,
     "import": lambda _: forms.Name("import"),
-    "import_statement": lambda node: forms.Import([name for name, _ in _import_bindings(node)]),
+    "import_statement": lambda node: forms.Import([name for name, *_ in _import_bindings(node)]),
     "this": lambda _: forms.This(is_super=False),
     "super": lambda _: forms.This(is_super=True),
     "string": lambda node: forms.Literal(_word(node, node.raw)),

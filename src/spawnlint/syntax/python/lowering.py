@@ -34,8 +34,7 @@ def _identifier(node: Node) -> Form:
         is_keyword = any(entry.span[0] == node.start for entry in call.keywords)
         return OTHER if is_keyword else forms.Name(node.text)
     if parent.type in _IMPORTS:
-        paths = [path for name, path in import_bindings(parent) if name is node]
-        return forms.Imported(node.text, paths[0]) if paths else OTHER
+        return next((form for name, form in import_bindings(parent) if name is node), OTHER)
     return forms.Name(node.text)
 
 

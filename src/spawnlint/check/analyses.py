@@ -1,0 +1,159 @@
+"""Parsing and analysing the files of a run once each, be they checked, imported or both."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
+
+from spawnlint.check.prefilter import module_mentions
+from spawnlint.check.prefilter.plain_calls import Skips, skips_with
+from spawnlint.dataflow.solver import Flow, TooComplex
+from spawnlint.facts.file import FileFacts
+from spawnlint.modules.summary import NOTHING, Summary
+from spawnlint.source.decode import Undecodable, load
+from spawnlint.syntax.languages import language_named
+from spawnlint.syntax.tree import BadCut, Tree
+
+if TYPE_CHECKING:
+    from spawnlint.check.imports import Imports
+    from spawnlint.settings import Settings
+    from spawnlint.source.text import Source
+
+Result = TypeVar("Result")
+_MOST_BYTES_KEPT = 2 << 20  # of source; its trees and values take some thirty times that
+_DEEPEST_STACK = 4000
+
+
+class Analyses:
+    def __init__(self, imports: Imports) -> None:
+        self.imports = imports
+        self._trees: dict[str, Tree | None] = {}
+        self._facts: dict[str, FileFacts] = {}
+        self._badly_cut: set[str] = set()
+        self._may_export: dict[tuple[str, str], bool] = {}
+        self._bytes_kept = self._depth = 0
+        # A long function that keeps reassigning its variables is followed some thousands of frames deep.
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST_STACK))
+
+    def run(self, work: Callable[[], Result]) -> Result:
+        """Does one file's work, and again if a tree that it needed must be parsed whole."""
+        if not self._depth and self._bytes_kept > _MOST_BYTES_KEPT:
+            self.forget()
+        self._depth += 1
+        try:
+            while True:
+                try:
+                    return work()
+                except BadCut as cut:
+                    self._badly_cut.add(cut.path)
+                    self._trees.pop(cut.path, None)
+                    self._facts.clear()
+        finally:
+            self._depth -= 1
+
+    def forget(self) -> None:
+        self._trees, self._facts, self._bytes_kept = {}, {}, 0
+        gc.collect()
+
+    def summarise(self, path: str) -> tuple[Summary, frozenset[str]]:
+        def work() -> tuple[Summary, frozenset[str]]:
+            self._facts.pop(path, None)  # the summaries of its imports have changed
+            facts = self.facts_of_module(path)
+            return (facts.summary, modules_used_by(facts)) if facts else (NOTHING, frozenset())
+
+        try:
+            return self.run(work)
+        except (TooComplex, RecursionError):  # checking the module itself reports that
+            self._facts.pop(path, None)
+            return NOTHING, frozenset()
+
+    def facts_of_module(self, path: str) -> FileFacts | None:
+        if path not in self._facts and (tree := self.tree(path)):
+            self._facts[path] = self._new_facts(tree, self.imports.settings, Skips.FIXED_COMMANDS)
+        return self._facts.get(path)
+
+    def facts_of_checked(self, source: Source, settings: Settings) -> FileFacts:
+        """`source` may differ from the file, as an editor's buffer does."""
+        path, skips = source.path, skips_with(settings.codes, Skips.ALL)
+        tree = self._trees.get(path)
+        is_same = tree and tree.source.code == source.code and tree.source.on_disk == source.on_disk
+        # Damage is noted as it is met, so an importer's visit would add to a file's own.
+        if not tree or not is_same or tree.is_damaged:
+            tree = self._trees[path] = self._parse(source)
+            self._facts.pop(path, None)
+        return (skips is not Skips.NONE and self._facts.get(path)) or self._new_facts(tree, settings, skips)
+
+    def tree(self, path: str) -> Tree | None:
+        if path not in self._trees:
+            text = self.imports.text_of(path)
+            try:
+                self._trees[path] = text and self._parse(load(path, *text))
+            except Undecodable:
+                self._trees[path] = None
+        return self._trees[path]
+
+    def may_export(self, path: str, name: str) -> bool:
+        if (path, name) not in self._may_export:
+            data = self.imports.disk.read(path) or b""
+            signs = (
+                name.encode(errors="replace"),
+                b"import *",
+                b"export *",
+                b"export*",
+                b"exports",
+                b"export =",
+            )
+            self._may_export[path, name] = any(sign in data for sign in signs)
+        return self._may_export[path, name]
+
+    def _parse(self, source: Source) -> Tree:
+        self._bytes_kept += len(source.data)
+        language, shortcuts = language_named(source.language), self.imports.settings.shortcuts
+        return Tree(source, language, whole=source.path in self._badly_cut, shortcuts=shortcuts)
+
+    def _new_facts(self, tree: Tree, settings: Settings, skips: Skips) -> FileFacts:
+        mentions = partial(module_mentions, tree.language.name, tree.code, skips=skips)
+        return FileFacts(Flow(tree, settings, _Window(self)), mentions)
+
+
+class _Window:
+    """`dataflow.exports.Imports` for one file. It notes each module that the file's analysis depends on."""
+
+    def __init__(self, analyses: Analyses) -> None:
+        self._analyses, self._imports = analyses, analyses.imports
+        self.used: set[str] = set()
+
+    def resolve(self, importer: Source, specifier: str) -> str | None:
+        resolver = self._imports.graph.resolvers[importer.language]
+        return resolver.resolve(os.path.dirname(importer.path), specifier)
+
+    def submodule(self, importer: Source, package: str, name: str) -> str | None:
+        return self._imports.graph.resolvers[importer.language].submodule(package, name)
+
+    def may_export(self, module: str, name: str) -> bool:
+        self.used.add(module)
+        return self._analyses.may_export(module, name)
+
+    def tree(self, module: str) -> Tree | None:
+        self.used.add(module)
+        return self._analyses.tree(module)
+
+    def summary(self, module: str) -> Summary:
+        self.used.add(module)
+        return self._imports.summaries.of(module)
+
+    def words_in(self, source: Source) -> frozenset[str]:
+        return self._imports.words_in(source.path, source.language, source.code)
+
+    def imported_by(self, source: Source) -> tuple[str, ...]:
+        return self._imports.graph.imported_by(source.language, source.path, source.code)
+
+
+def modules_used_by(facts: FileFacts) -> frozenset[str]:
+    window = facts.flow.imports
+    assert isinstance(window, _Window)
+    return frozenset(window.used)
