@@ -13,7 +13,7 @@ from spawnlint.check.prefilter import module_mentions
 from spawnlint.check.prefilter.plain_calls import Skips, skips_with
 from spawnlint.dataflow.solver import Flow, TooComplex
 from spawnlint.facts.file import FileFacts
-from spawnlint.modules.summary import NOTHING, Summary
+from spawnlint.modules.summary import NOTHING, Export, Summary
 from spawnlint.source.decode import Undecodable, load
 from spawnlint.syntax.languages import language_named
 from spawnlint.syntax.tree import BadCut, Tree
@@ -146,8 +146,8 @@ class _Window:
         self.used.add(module)
         return self._imports.summaries.of(module)
 
-    def words_in(self, source: Source) -> frozenset[str]:
-        return self._imports.words_in(source.path, source.language, source.code)
+    def used_in(self, source: Source) -> frozenset[Export]:
+        return self._imports.used_in(source.path, source.language, source.code)
 
     def imported_by(self, source: Source) -> tuple[str, ...]:
         return self._imports.graph.imported_by(source.language, source.path, source.code)

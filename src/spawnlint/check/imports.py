@@ -9,12 +9,13 @@ from stringzilla import contains
 
 from spawnlint.catalog.helper import is_helper
 from spawnlint.check.prefilter import language_of, may_spawn
+from spawnlint.check.prefilter.imported import named_in, used_in
 from spawnlint.check.prefilter.javascript import may_guard_kill
 from spawnlint.check.prefilter.plain_calls import Skips, skips_with
 from spawnlint.check.summaries import Module, Summaries
 from spawnlint.modules.disk import Disk
 from spawnlint.modules.graph import ImportGraph
-from spawnlint.modules.summary import NOTHING, Summary
+from spawnlint.modules.summary import NOTHING, WHOLE_MODULE, Export, Summary
 from spawnlint.project.generated import text_shows_generated
 from spawnlint.rules import DEFAULT_CODES
 from spawnlint.settings import Settings
@@ -51,7 +52,7 @@ class Workspace:
         language = language_of(kind)
         if language != "python" and may_guard_kill(data):
             return True
-        return bool(self.imports_with(settings).words_in(path, language, data))
+        return bool(self.imports_with(settings).used_in(path, language, data))
 
 
 class Imports:
@@ -59,7 +60,7 @@ class Imports:
 
     def __init__(self, workspace: Workspace, settings: Settings) -> None:
         self.disk, self.graph, self.settings = workspace.disk, workspace.graph, settings
-        self.summaries = Summaries(self.graph, self._scan, self._summarise)
+        self.summaries = Summaries(self._scan, self._summarise)
         self._analyses: Analyses | None = None
 
     @property
@@ -70,8 +71,22 @@ class Imports:
             self._analyses = Analyses(self)
         return self._analyses
 
-    def words_in(self, path: str, language: str, data: bytes) -> frozenset[str]:
-        return self.summaries.words_in(path, language, data, self.graph.imported_by(language, path, data))
+    def used_in(self, path: str, language: str, data: bytes) -> frozenset[Export]:
+        """The exports of its imports that a file may reach a spawn by."""
+        return used_in(
+            data, self._named_in(path, language, data, self.graph.imported_by(language, path, data))
+        )
+
+    def _named_in(self, path: str, language: str, data: bytes, imports: tuple[str, ...]) -> frozenset[Export]:
+        offered: set[Export] = set()
+        for imported in imports:
+            exports = self.summaries.of(imported).exports
+            offered |= exports
+            for whole in (each for each in exports if each.name == WHOLE_MODULE):
+                specifiers = self.graph.specifiers_for(language, path, data, imported)
+                offered.remove(whole)
+                offered.update(Export(specifier, whole.member) for specifier in specifiers)
+        return named_in(data, offered) if offered else frozenset()
 
     def text_of(self, path: str) -> tuple[str, bytes] | None:
         """A module's kind and bytes. Generated code and the helper are not followed into."""
@@ -94,10 +109,19 @@ class Imports:
     def _summarise(self, path: str, module: Module) -> tuple[Summary, frozenset[str]]:
         if not (data := self.disk.read(path)):
             return NOTHING, frozenset()
-        summary, used = NOTHING, frozenset[str]()
-        if module.may_spawn or self.summaries.words_in(path, module.language, data, module.imports):
-            summary, used = self.analyses.summarise(path)
-        passed_on = self.graph.passed_on_by(module.language, path, data)
-        return summary._replace(
-            words=summary.words.union(*(self.summaries.of(each).words for each in passed_on))
-        ), used
+        named = self._named_in(path, module.language, data, module.imports)
+        exports, used = used_in(data, named), module.used
+
+        def seen() -> object:
+            known = self.summaries.modules
+            return exports, {
+                each: known[each].own.forwards for each in used if each in known and known[each].own.forwards
+            }
+
+        if (module.may_spawn or exports) and module.seen != seen():
+            module.own, used = self.analyses.summarise(path)
+            module.seen = seen()
+        passed_on = (
+            self.summaries.of(each).exports for each in self.graph.passed_on_by(module.language, path, data)
+        )
+        return module.own._replace(exports=module.own.exports.union(named, *passed_on)), used

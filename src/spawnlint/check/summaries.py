@@ -5,25 +5,22 @@ from __future__ import annotations
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from spawnlint.modules.summary import NOTHING, WHOLE_MODULE, Summary
-from spawnlint.syntax.words import offsets_of
-
-if TYPE_CHECKING:
-    from spawnlint.modules.graph import ImportGraph
+from spawnlint.modules.summary import NOTHING, Summary
 
 _MOST_ROUNDS = 20  # for one module in an import cycle; each round carries a wrapper one step round it
 
 
 class Module:
-    __slots__ = ("imports", "language", "may_spawn", "rank", "summary", "used")
+    __slots__ = ("imports", "language", "may_spawn", "own", "rank", "seen", "summary", "used")
 
     def __init__(self, language: str, imports: tuple[str, ...], may_spawn: bool) -> None:
         self.language, self.imports, self.may_spawn = language, imports, may_spawn
         self.rank = 0  # after its imports, but for those in a cycle with it
         self.summary = NOTHING
+        self.own = NOTHING  # without what it only passes on
         self.used: frozenset[str] = frozenset()  # the modules that were looked into for the summary
+        self.seen: object = None  # all that it rests on of other summaries
 
 
 class Summaries:
@@ -34,11 +31,10 @@ class Summaries:
 
     def __init__(
         self,
-        graph: ImportGraph,
         scan: Callable[[str], Module],
         summarise: Callable[[str, Module], tuple[Summary, frozenset[str]]],
     ) -> None:
-        self._graph, self._scan, self._summarise = graph, scan, summarise
+        self._scan, self._summarise = scan, summarise
         self.modules: dict[str, Module] = {}
         self._dependents: dict[str, set[str]] = defaultdict(set)
         self._stale: list[tuple[int, str]] = []
@@ -51,17 +47,6 @@ class Summaries:
             self._add(path)
             self._settle()
         return self.modules[path].summary
-
-    def words_in(self, path: str, language: str, data: bytes, imports: tuple[str, ...]) -> frozenset[str]:
-        """The words of the imports' summaries that a text has. For a whole module, that is its specifier."""
-        words: set[str] = set()
-        for imported in imports:
-            for word in self.of(imported).words:
-                if word == WHOLE_MODULE and language != "python":
-                    words.update(self._graph.specifiers_for(language, path, data, imported))
-                elif word not in words and offsets_of(data, word.encode(errors="replace")):
-                    words.add(word)
-        return frozenset(words)
 
     def _add(self, path: str) -> None:
         modules = self.modules
@@ -78,7 +63,7 @@ class Summaries:
             else:
                 stack.pop()
                 self._ranked = module.rank = self._ranked + 1
-                if module.may_spawn or any(modules[each].summary.words for each in module.imports):
+                if module.may_spawn or any(modules[each].summary.exports for each in module.imports):
                     self._queue(path)
 
     def _queue(self, path: str) -> None:

@@ -1,11 +1,22 @@
 """How far the analysis goes. Past one of these limits a value is unknown, and never absent."""
 
-# In a bundle everything calls everything. A question always follows a value through a few functions, and
-# through more while its own steps last, so that no question pays for another.
-FREE_CALL_DEPTH = 2
-MOST_CALL_DEPTH = 12
-STEPS_PER_QUESTION = 1000
 
+class Effort:
+    """What one question may spend. No question pays for another, so unrelated code changes no answer.
+
+    It follows a value through `free_calls` functions, and through up to `most_calls` while its `steps` last.
+    """
+
+    def __init__(self, free_calls: int, most_calls: int, steps: int) -> None:
+        self.free_calls, self.most_calls, self.steps = free_calls, most_calls, steps
+
+
+THOROUGH = Effort(free_calls=2, most_calls=12, steps=1000)  # for callees and options
+BRIEF = Effort(free_calls=1, most_calls=4, steps=100)  # for commands, which are built from much of a program
+LOCAL = Effort(free_calls=0, most_calls=0, steps=0)
+
+# Wrappers in a row, between a call and its spawn.
+MOST_WRAPPERS = 12
 # Calls nested deeper than this share one result for all their callers.
 MOST_FRAME_DEPTH = 4
 # Past the first function, the callers of one that is named more often than this are not searched for.

@@ -26,7 +26,8 @@ class Discovery:
 
     def __init__(self, flow: Flow, module_mentions: ModuleMentions) -> None:
         self._flow, self._module_mentions, names = flow, module_mentions, flow.names
-        self.imported_words = flow.imports.words_in(flow.tree.source)
+        self.imported = flow.imports.used_in(flow.tree.source)
+        self.imported_words = frozenset(each.member or each.name for each in self.imported)
         library_words = {*names.modules, *names.globals, *names.distinctive, *names.wrapper_words}
         self._words = {*library_words, names.ready_made, *self.imported_words}
         self.seeds = [seed for word in sorted(self._words) for seed in self._seeds(word)]
@@ -64,7 +65,7 @@ class Discovery:
             case External(path=path):
                 return flow.names.leads_to_api(path) or path.endswith("." + flow.names.ready_made)
             case Closure(node=function) if function.tree is not flow.tree:
-                return bool(flow.imports.summary(function.tree.source.path).words)
+                return bool(flow.imports.summary(function.tree.source.path).exports)
             case Instance(node=owner) if self.imported_words:
                 runs = [
                     each

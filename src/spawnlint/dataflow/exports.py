@@ -9,7 +9,7 @@ from spawnlint.syntax import forms
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
-    from spawnlint.modules.summary import Summary
+    from spawnlint.modules.summary import Export, Summary
     from spawnlint.source.text import Source
     from spawnlint.syntax.forms import Node
     from spawnlint.syntax.tree import Tree
@@ -29,8 +29,8 @@ class Imports(Protocol):
 
     def summary(self, module: str) -> Summary: ...
 
-    def words_in(self, source: Source) -> frozenset[str]:
-        """The words in a file by which its imports may lead to a spawn."""
+    def used_in(self, source: Source) -> frozenset[Export]:
+        """The exports of its imports by which a file may reach a spawn."""
 
     def imported_by(self, source: Source) -> tuple[str, ...]:
         """The project's modules that a file seems to import."""

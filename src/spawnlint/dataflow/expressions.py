@@ -24,6 +24,7 @@ from spawnlint.dataflow.values import (
     OneOf,
     Partial,
     Pending,
+    Reason,
     Record,
     Text,
     Unknown,
@@ -38,7 +39,6 @@ from spawnlint.dataflow.values import (
     pending_items,
     pending_key,
     unedited,
-    unknown_from,
 )
 from spawnlint.syntax import forms
 from spawnlint.syntax.damage import note_damage_in
@@ -117,7 +117,7 @@ def _call(flow: Flow, node: Node, form: forms.Call, frame: Frame | None) -> Valu
             case Instance(is_class=True):
                 values.append(constructed(flow, call.target, call.arguments, frame))
             case _:
-                values.append(unknown_from(call.target, node))
+                values.append(Unknown(node, getattr(call.target, "reason", Reason.OPAQUE)))
     return condensed(values) or (Unknown(node),)
 
 

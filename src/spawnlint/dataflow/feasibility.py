@@ -25,7 +25,7 @@ from spawnlint.dataflow.values import (
 )
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import conditions_of
-from spawnlint.syntax.targets import last_name
+from spawnlint.syntax.targets import binder_of, last_name
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
@@ -87,12 +87,30 @@ def is_type_test(call: forms.Call) -> bool:
 
 
 def _given(flow: Flow, node: Node, frame: Frame) -> list[Value]:
-    """The values of what starts from a local variable. Other files can change a module's flags."""
-    root = node
-    while isinstance(form := root.form, forms.Member | forms.Call):
-        root = form.target if isinstance(form, forms.Member) else form.callee
-    home = flow.places.variable(root).home if isinstance(form, forms.Name) else None
-    return list(map(unedited, flow.local.values(node, frame))) if home and home.depth else []
+    """The values of an expression, if they follow straight from the call's arguments."""
+    is_given = any(flow.ask(_starts_from_parameter, node))
+    return list(map(unedited, flow.local.values(node, frame))) if is_given else []
+
+
+def _starts_from_parameter(flow: Flow, node: Node) -> tuple[bool]:
+    """As `options.shell` does, and `shell` after `shell = options.get("shell")`. Module flags can change."""
+    while not isinstance(form := node.form, forms.Name):
+        match form:
+            case forms.Call(arguments=[inner, *_]) if is_type_test(form):
+                node = inner
+            case (
+                forms.Member(target=inner) | forms.Call(callee=inner) | forms.Operation(operands=[inner, *_])
+            ):
+                node = inner
+            case _:
+                return (False,)
+    writes = flow.places.variable(node).writes_before(node)
+    match (binder_of(writes[0]) or node).form if len(writes) == 1 else None:
+        case forms.Function():
+            return (True,)
+        case forms.Assign(value=forms.Node() as value, operator=""):
+            return (any(flow.ask(_starts_from_parameter, value)),)
+    return (False,)
 
 
 def _is_true(value: Value, is_python: bool) -> bool | None:

@@ -19,7 +19,8 @@ class TooComplex(Exception):
 class Solver:
     """A question is a function of the solver and some hashable arguments, and its answer is a tuple."""
 
-    def __init__(self, steps: int) -> None:
+    def __init__(self, steps: int, effort: budget.Effort) -> None:
+        self.effort = effort
         self.call_depth = 0  # how many functions the current question has been followed into, or out of
         self._steps_left, self._question_steps_left = steps, 0
         self._answers: dict[Hashable, Any] = {}
@@ -28,7 +29,7 @@ class Solver:
 
     def spend(self, steps: int) -> None:
         self._steps_left -= steps
-        if self.call_depth > budget.FREE_CALL_DEPTH:
+        if self.call_depth > self.effort.free_calls:
             self._question_steps_left -= steps
         if self._steps_left < 0:
             raise TooComplex
@@ -45,7 +46,7 @@ class Solver:
             return tuple(provisional[key])
         is_outermost, incomplete = not provisional, self._incomplete
         if is_outermost:
-            self._question_steps_left = budget.STEPS_PER_QUESTION
+            self._question_steps_left = self.effort.steps
         provisional[key] = ()
         try:
             answer = question(self, *about)
@@ -68,9 +69,9 @@ class Solver:
         self, question: Callable[..., tuple[Answer, ...]], *about: Hashable
     ) -> tuple[Answer, ...] | None:
         """`ask`, about another function. None where the current question cannot afford that."""
-        depth = budget.MOST_CALL_DEPTH if self._question_steps_left > 0 else budget.FREE_CALL_DEPTH
+        depth = self.effort.most_calls if self._question_steps_left > 0 else self.effort.free_calls
         if self.call_depth >= depth:
-            self._incomplete += 1
+            self._incomplete += self.effort is budget.THOROUGH  # from nearer by, it may get an answer
             return None
         self.call_depth += 1
         try:

@@ -53,8 +53,6 @@ class Found:
 
 MISSING = Found(ABSENT)
 _UNSEEN = Found(Unknown(None))
-_SPECULATIVE = Found(Unknown(None, Reason.SPECULATIVE))
-_OVER_BUDGET = Found(Unknown(None, Reason.LIMIT))
 _NUMERIC_MEMBERS = frozenset({"pid", "ppid", "port", "length", "returncode"})
 
 
@@ -88,11 +86,14 @@ def lookup(flow: Flow, container: Value, key: str) -> tuple[Found, ...]:
                 ]
                 or [_UNSEEN]
             )
-        case Unknown(reason=Reason.SPECULATIVE):
-            found = [_SPECULATIVE]
         case _:
-            found = [_OVER_BUDGET if getattr(container, "reason", None) is Reason.LIMIT else _UNSEEN]
-    return tuple(dict.fromkeys(found))
+            found = [Found(unknown_from(container, None)) if type(container) is Unknown else _UNSEEN]
+    return tuple({_identity(each): each for each in found}.values())
+
+
+def _identity(found: Found) -> object:
+    value = found.value
+    return (value.reason, value.parameter) if not found.span and type(value) is Unknown else found
 
 
 def _is_record(value: Value) -> bool:
@@ -105,7 +106,7 @@ def _search(flow: Flow, fields: Sequence[Field], key: str, found: list[Found]) -
         if field.key is None:
             inner = flow.lookup(field.value or ABSENT, key)
             found += [each for each in inner if each is not MISSING]
-            if inner and all(each.span or each is _SPECULATIVE for each in inner):
+            if inner and all(each.span or is_speculative(each.value) for each in inner):
                 return True
             continue
         if isinstance(field.key, str):
@@ -128,11 +129,11 @@ def _search_edited(flow: Flow, value: Edited, key: str) -> list[Found]:
     latest, is_settled = mutations.timeline(flow, value, key).latest(value.use, overrides, value.since)
     found = [] if is_settled else list(flow.lookup(value.base, key))
     if len(latest) >= budget.MOST_MUTATIONS:
-        found.append(_OVER_BUDGET)
+        found.append(Found(Unknown(None, Reason.LIMIT)))
     for edit in reversed(latest):
         if not edit.fills_gap:
             _search(flow, edit.fields, key, found)
-        elif not all(each.span or each is _SPECULATIVE for each in found):
+        elif not all(each.span or is_speculative(each.value) for each in found):
             if edit.site.owner is value.use.owner and completes_cover(edit.site, value.use, set()):
                 found = [each for each in found if each is not MISSING]
             _search(flow, edit.fields, key, found)
@@ -207,8 +208,9 @@ def _member(flow: Flow, container: Value, key: object, use: Node) -> Values:
     for found in flow.lookup(container, str(key)):
         if found is _UNSEEN and type(base) is External:
             values += _external_member(flow, base, str(key))
-        elif found in (_UNSEEN, _SPECULATIVE, _OVER_BUDGET):
-            values.append(unknown_from(base if found is _UNSEEN else found.value, use))
+        elif not found.span and type(hidden := found.value) is Unknown:
+            values.append(member_value := Unknown(use, hidden.reason, hidden.parameter))
+            member_value.is_member = True
         else:
             values += classes.through_getters(flow, flow.force(found.value))
     return tuple(values)

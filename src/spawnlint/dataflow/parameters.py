@@ -54,8 +54,8 @@ def received(flow: Flow, parameter: Node, frame: Frame | None) -> Values:
         return distinct(_bound(flow, function, parameter, frame.arguments))
     if (given := _given_to_callback(flow, function, parameter, frame and frame.outer)) is not None:
         return given
-    if frame and frame.is_probe:
-        frame.is_consulted = True
+    # An imported file's own calls say nothing about the call that the checked file makes.
+    if (frame and frame.is_probe) or function.tree is not flow.tree:
         return _from_unseen_callers(flow, function, parameter, Reason.CALLER)
     if not flow.can_afford_search(times_named(function)):
         return (Unknown(parameter, Reason.LIMIT),)
@@ -69,7 +69,7 @@ def received(flow: Flow, parameter: Node, frame: Frame | None) -> Values:
 
 
 def _from_unseen_callers(flow: Flow, function: Node, parameter: Node, reason: Reason) -> Values:
-    unseen = Unknown(parameter, reason)
+    unseen = Unknown(parameter, reason, parameter)
     if isinstance(parameter.form, forms.Spread) and parameter.form.of_keywords:
         return tuple(_bound(flow, function, parameter, Arguments((), [Field(None, unseen)])))
     return (Many(unseen) if parameter.type == "list_splat_pattern" and reason is Reason.CALLER else unseen,)

@@ -27,10 +27,15 @@ class Flow(Solver):
     """
 
     def __init__(
-        self, tree: Tree, settings: Settings, imports: exports.Imports, whole: Flow | None = None
+        self,
+        tree: Tree,
+        settings: Settings,
+        imports: exports.Imports,
+        effort: budget.Effort = budget.THOROUGH,
+        whole: Flow | None = None,
     ) -> None:
         # Without shortcuts every call is asked about, not just the few that spawn.
-        super().__init__((1 if settings.shortcuts else 20) * budget.steps_for_file(len(tree.code)))
+        super().__init__((1 if settings.shortcuts else 20) * budget.steps_for_file(len(tree.code)), effort)
         self.tree, self.language, self.shortcuts = tree, tree.language, settings.shortcuts
         self.settings, self.imports = settings, imports
         self.is_thorough = whole is None
@@ -38,9 +43,13 @@ class Flow(Solver):
         self.places: Places = whole.places if whole else Places(self)
 
     @cached_property
+    def brief(self) -> Flow:
+        return Flow(self.tree, self.settings, self.imports, budget.BRIEF, self)
+
+    @cached_property
     def local(self) -> Flow:
         """Looks into no other function, for when that could hardly change the answer."""
-        return Flow(self.tree, self.settings, self.imports, self) if self.is_thorough else self
+        return Flow(self.tree, self.settings, self.imports, budget.LOCAL, self)
 
     def values(self, node: Node, frame: Frame | None = None) -> Values:
         """What an expression can be, or what a target is given."""
@@ -86,7 +95,7 @@ class Flow(Solver):
         return self._across_call(expressions.returned, function, frame)
 
     def _across_call(self, question: Callable[..., Values], node: Node, frame: Frame | None) -> Values:
-        if not self.is_thorough:
+        if self.effort is budget.LOCAL:
             return (Unknown(node),)
         values = self.ask_across_call(question, node, frame)
         return (Unknown(node, Reason.LIMIT),) if values is None else values

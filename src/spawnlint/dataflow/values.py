@@ -29,11 +29,11 @@ class Frame:
     """One activation of a function. Values that are worked out in it depend on its arguments alone.
 
     A frame with no arguments stands for any call: its parameters have the values of all the file's calls.
-    While it `is_probe` they are unknown instead, and `is_consulted` tells that one was asked for.
+    While it `is_probe` they are unknown instead, which shows where they go.
     """
 
     __slots__ = (
-        *("arguments", "function", "is_call", "is_consulted", "is_probe", "knows_arguments", "outer"),
+        *("arguments", "function", "is_call", "is_probe", "knows_arguments", "outer"),
         *("receiver", "stack"),
     )
 
@@ -41,7 +41,7 @@ class Frame:
         self.function, self.outer, self.receiver = function.node, function.frame, function.receiver
         self.arguments, self.is_call = arguments or Arguments(), arguments is not None
         self.knows_arguments: bool = self.is_call or bool(self.outer and self.outer.knows_arguments)
-        self.is_probe = self.is_consulted = False
+        self.is_probe = False
         self.stack: tuple[Node, ...] = (*(caller.stack if caller else ()), function.node)
 
 
@@ -80,10 +80,14 @@ class Reason(Enum):
 
 
 class Unknown(Value):
-    __slots__ = ("node", "reason")
+    """`parameter` is the one that it is the value of, or a direct member of, where that is known."""
 
-    def __init__(self, node: Node | None, reason: Reason = Reason.OPAQUE) -> None:
-        self.node, self.reason = node, reason
+    __slots__ = ("is_member", "node", "parameter", "reason")
+
+    def __init__(
+        self, node: Node | None, reason: Reason = Reason.OPAQUE, parameter: Node | None = None
+    ) -> None:
+        self.node, self.reason, self.parameter, self.is_member = node, reason, parameter, False
 
     @property
     def is_speculative(self) -> bool:
@@ -231,7 +235,7 @@ def condensed(values: Iterable[Value]) -> Values:
     for value in values:
         key: object = value
         if type(value) is Unknown:
-            key = value.node, value.reason
+            key = value.node, value.reason, value.parameter
         elif type(value) is Edited and type(value.base) is Edited and type(value.base.base) is Edited:
             key = unedited(value), value.use, value.since  # only the last of three or more variables
         elif type(value) is External:
@@ -254,9 +258,13 @@ def is_speculative(value: Value) -> bool:
 
 
 def unknown_from(value: Value, node: Node | None) -> Unknown:
-    """What an operation on a value gives where that cannot be seen. The reason carries over."""
+    """A member or an item of a value, where that cannot be seen. The reason carries over."""
     value = unedited(value)
-    return Unknown(node, value.reason if type(value) is Unknown else Reason.OPAQUE)
+    if type(value) is not Unknown:
+        return Unknown(node)
+    member = Unknown(node, value.reason, None if value.is_member else value.parameter)
+    member.is_member = True
+    return member
 
 
 def pending_items(nodes: Sequence[Node], frame: Frame | None) -> list[Value]:

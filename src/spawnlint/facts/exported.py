@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from spawnlint.dataflow.parameters import callers_of
-from spawnlint.modules.summary import WHOLE_MODULE, Summary
+from spawnlint.modules.summary import WHOLE_MODULE, Export, Summary
 from spawnlint.syntax import forms
 from spawnlint.syntax.targets import call_of, last_name, member_of, parts_of
 
@@ -18,37 +18,34 @@ if TYPE_CHECKING:
 
 
 def summarise(flow: Flow, discovery: Discovery, routes: Routes) -> Summary:
-    """For `export const git = { run(options) { … } }` the words are `git` and `run`."""
+    """`export const git = { run(options) { … } }` gives `Export("git", "run")`."""
     tree = flow.tree
-    wrappers = [each for each in routes.forwards if not _is_private(flow, each)]
-    reexports = [seed for seed in discovery.seeds if seed.parent.type == "export_statement"]
-    pending = [*wrappers, *reexports, *filter(_is_handed_on, discovery.references)]
+    pending = [(wrapper, "") for wrapper in routes.forwards if not _is_private(flow, wrapper)]
     pending += (
-        node
-        for word in discovery.imported_words
-        for node in tree.nodes_of(word, tree.root)
-        if _is_handed_on(node)
+        (each, "") for each in discovery.references if not each.owner.depth and not _is_spawning(each, routes)
     )
-    names, members = set[str](), set[str]()
-    for seed in reexports:
-        if (
-            library := flow.names.modules.get(flow.language.module_path(seed.text[1:-1]))
-        ) and "*" in seed.parent.text:
-            members |= library.members
+    pending += (
+        (node, each.member) for each in discovery.imported for node in _top_level_mentions(flow, each.name)
+    )
+    found, seen = set[Export](), set[Export]()
+    for source in (seed for seed in discovery.seeds if seed.parent.type == "export_statement"):
+        library = flow.names.modules.get(flow.language.module_path(source.text[1:-1]))
+        is_star = source.text[1:-1] in flow.language.star_imports(tree)
+        found.update(map(Export, library.members) if library and is_star else ())
+        pending.append((source, ""))
     while pending:
-        for name, is_member in _names_around(pending.pop()):
-            if is_member:
-                members.add(name)
-            elif name not in names and name not in flow.names.modules:
-                names.add(name)
-                pending += filter(
-                    _is_handed_on, tree.nodes_of(name, tree.root) if name != WHOLE_MODULE else ()
-                )
-    exported = {name for name in names if name == WHOLE_MODULE or flow.language.exports_named(tree, name)}
-    forwards = (
+        for export, is_variable in _names_around(*pending.pop()):
+            if not is_variable:
+                found.add(export)
+            elif export not in seen and export.name not in flow.names.modules:
+                seen.add(export)
+                found.update([export] if flow.language.exports_named(tree, export.name) else [])
+                mentions = _top_level_mentions(flow, export.name)
+                pending += ((node, export.member) for node in mentions if not _is_spawning(node, routes))
+    spans = (
         (each.start, tuple(sorted(call.span for call in calls))) for each, calls in routes.forwards.items()
     )
-    return Summary(frozenset(exported | members) - {""}, tuple(sorted(forwards)))
+    return Summary(frozenset(found), tuple(sorted(spans)))
 
 
 def _is_private(flow: Flow, function: Node) -> bool:
@@ -56,51 +53,60 @@ def _is_private(flow: Flow, function: Node) -> bool:
     return flow.language.name != "python" and flow.ask(callers_of, function)[0].are_all
 
 
-def _is_handed_on(node: Node) -> bool:
-    """Whether a function, a class or an object may get a further name here. A plain call gives it none."""
-    if node.type in ("comment", "string_content"):
-        return False
-    outermost = member_of(node) or node
-    is_construction = node.text[:1].isupper() and outermost is node
-    if node.owner.depth:
-        return not (call_of(outermost) and not is_construction) and any(
-            isinstance(above.form, forms.Jump)
-            or (above is getattr(node.owner.form, "body", None) and above.form is not forms.BLOCK)
-            for above in node.ancestry()[:4]
-        )
-    return True
+def _top_level_mentions(flow: Flow, word: str) -> list[Node]:
+    tree = flow.tree
+    offsets = [
+        at for at in tree.find(word, tree.root) if not (flow.shortcuts and tree.outline.is_in_definition(at))
+    ]
+    nodes = map(tree.at, offsets)
+    return [node for node in nodes if not node.owner.depth and node.type not in ("comment", "string_content")]
 
 
-def _names_around(node: Node) -> Iterator[tuple[str, bool]]:
-    """The names of what a node is part of, each with whether it is that of a member."""
-    child = node
+def _is_spawning(callee: Node, routes: Routes) -> bool:
+    """Its result is a child's, and no further name for the function."""
+    return call_of(member_of(callee) or callee) in routes.spawns
+
+
+def _names_around(node: Node, member: str) -> Iterator[tuple[Export, bool]]:
+    """The names of what a node is part of, each with whether it is that of a variable or only of an export."""
+    child, language = node, node.tree.language
     for above in node.ancestry():
-        yield from ((name, False) for name in node.tree.language.names_exported_by(above, child))
+        yield from ((Export(name, member), False) for name in language.names_exported_by(above, child))
+        names: list[str] = []
         match above.form:
-            case forms.Imported(name=name):
-                yield name, False
             case forms.Import(names=bound):
-                yield from (
-                    (each.text, False) for each in bound if getattr(each.form, "member", "") == node.text
-                )
+                names = [
+                    each.text for each in bound if node.text in (each.text, getattr(each.form, "member", ""))
+                ]
             case forms.Function(name=forms.Node() as named) | forms.Class(name=forms.Node() as named):
-                if named.text != node.tree.language.constructor:
-                    yield named.text, _is_in_class_body(above) or above.type == "method_definition"
-            case forms.Assign(target=target) if not above.owner.depth or isinstance(
-                target.form, forms.Member
-            ):
-                is_member = _is_in_class_body(above) or isinstance(target.form, forms.Member)
+                names = [named.text]
+            case forms.Assign(target=target):
                 names = [last_name(each) for each in parts_of(target)] or [last_name(target) or target.text]
-                yield from ((name, is_member) for name in names if name != "exports")
             case forms.Mapping(entries=entries):
-                yield from (
-                    (each.key, True) for each in entries if each.value is child and isinstance(each.key, str)
-                )
+                names = [each.key for each in entries if each.value is child and isinstance(each.key, str)]
+        for name in names:
+            if _is_commonjs_export(above):
+                yield from [(Export(name, member), False)] if name != "exports" else []
+            elif isinstance(above.form, forms.Mapping) or _is_method(above):
+                member = member or ("" if name in (language.constructor, "__call__") else name)
+            elif not above.owner.depth:
+                yield Export(name, member), name != WHOLE_MODULE
         child = above
 
 
-def _is_in_class_body(node: Node) -> bool:
-    definitions = (
-        above for above in node.ancestry()[1:] if isinstance(above.form, forms.Class | forms.Function)
+def _is_commonjs_export(node: Node) -> bool:
+    """`exports.name = …`, or the object in `module.exports = { name }`."""
+    assignment = (node.parent if isinstance(node.form, forms.Mapping) else node).form
+    if not isinstance(assignment, forms.Assign):
+        return False
+    return "exports" in (
+        last_name(assignment.target),
+        last_name(getattr(assignment.target.form, "target", node)),
     )
-    return isinstance(getattr(next(definitions, None), "form", None), forms.Class)
+
+
+def _is_method(node: Node) -> bool:
+    holders = (above for above in node.ancestry()[1:] if isinstance(above.form, forms.Class | forms.Function))
+    return node.type == "method_definition" or isinstance(
+        getattr(next(holders, None), "form", None), forms.Class
+    )

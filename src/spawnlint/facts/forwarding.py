@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Gives
 from spawnlint.dataflow.forward_uses import uses_of
-from spawnlint.dataflow.values import Splat, Text, Value, unedited
+from spawnlint.dataflow.values import Many, Splat, Text, Unknown, Value, unedited
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
@@ -18,20 +19,30 @@ _DECISIVE_OPTIONS = ("shell", "stdio", "stdin", "stdout", "stderr", "timeout", "
 _JUDGED_RESULTS = (Gives.PROCESS, Gives.ASYNCIO, Gives.BUFFERED, Gives.RESULT, Gives.WAIT_STATUS)
 
 
-def consult_arguments(spawn: SpawnCall) -> None:
-    """Evaluates what decides a spawn's findings, so that its frames can tell if that took a parameter."""
-    flow = spawn.flow
-    spawn.options["input"]
+def forwarded_parameters(spawn: SpawnCall) -> Iterator[Node]:
+    """The parameters that decide a spawn's findings. Its frames must be probes, for them to show."""
+    for value in _decisive_values(spawn):
+        if type(value := unedited(value)) is Unknown and value.parameter:
+            yield value.parameter
+
+
+def _decisive_values(spawn: SpawnCall) -> Iterator[Value]:
+    flow = spawn.flow.brief
+    yield from (found.value for found in spawn.options["input"].found if not found.span)
     for key in _DECISIVE_OPTIONS:
-        spawn.options[key].values  # noqa: B018
-    pending: list[Value] = [argv[0] for argv in spawn.command.argvs if argv and type(argv[0]) is not Splat]
-    pending += spawn.command._shell_texts
-    seen: set[Value] = set()
+        for found in spawn.options[key].found:
+            yield from flow.force(found.value)
+    for argv in spawn.command.argvs:
+        yield from flow.force(argv[0]) if argv else ()
+        for listed in (item.value for item in argv if type(item) is Splat):
+            yield from flow.force(listed.element if type(listed) is Many else listed)
+    pending, seen = list(spawn.command._shell_texts), set[Value]()
     while pending:
         for value in map(unedited, flow.force(pending.pop())):
-            if type(value) is Text and value not in seen:
+            if value not in seen:
                 seen.add(value)
-                pending += value.parts
+                yield value
+                pending += value.parts if type(value) is Text else ()
 
 
 def gives_result_to_caller(flow: Flow, call: Node, spawns: list[SpawnCall]) -> bool:

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 
 from spawnlint.dataflow import budget, classes, feasibility
 from spawnlint.dataflow.parameters import callers_of
-from spawnlint.dataflow.values import Closure, External, Frame, Instance
-from spawnlint.facts.forwarding import consult_arguments, gives_result_to_caller
+from spawnlint.dataflow.values import Closure, External, Frame, Instance, Reason, Unknown, Value
+from spawnlint.facts.forwarding import forwarded_parameters, gives_result_to_caller
 from spawnlint.facts.spawn import SpawnCall
 from spawnlint.syntax import forms
 from spawnlint.syntax.damage import note_damage_in
@@ -57,21 +57,23 @@ class Routes:
         """Finds a call's spawns. If that shows its function to be a wrapper, gives the calls of that."""
         flow, damage = self._flow, set(call.tree.damage)
         probes = _probes_around(call)
-        spawns = self._spawns_from(call, probes[0] if probes else None)
-        if not spawns and any(probe.is_consulted for probe in probes):
+        frame = probes[0] if probes else None
+        spawns = self._spawns_from(call, frame)
+        if not spawns and any(_is_from_caller(each.target) for each in flow.invocations(call, frame)):
             spawns = self._spawns_from(call, None)  # the function to call is itself an argument
         if not spawns:
             flow.tree.damage = damage  # what an innocent call needed does not matter
             return []
         note_damage_in(call)
         self.spawns[call] = spawns
-        for spawn in spawns if probes else ():
-            consult_arguments(spawn)
-        wrappers = [each.function for each in probes if each.is_consulted]
+        forwarding = {each.owner for spawn in spawns if probes for each in forwarded_parameters(spawn)}
+        wrappers = [each.function for each in probes if each.function in forwarding]
         if probes and not wrappers and gives_result_to_caller(flow, call, spawns):
             wrappers = [call.owner]
-        for probe in probes:
-            probe.is_probe = probe.is_consulted  # from here on, the others see all their callers at once
+        if probes and not forwarding:
+            self.spawns[call] = self._spawns_from(
+                call, None
+            )  # whatever else it takes, from all callers at once
         further: list[Node] = []
         for wrapper in wrappers:
             (callers,) = flow.ask(callers_of, wrapper)
@@ -107,7 +109,7 @@ class Routes:
         for kind, invocations in by_api.items():
             yield SpawnCall(flow, call, *kind, invocations, frame, callers)
         # A call that may itself be a spawn is judged as one, and not again inside a stand-in for it.
-        for wrapper, invocation in wrappers if not by_api and len(callers) < budget.MOST_CALL_DEPTH else ():
+        for wrapper, invocation in wrappers if not by_api and len(callers) < budget.MOST_WRAPPERS else ():
             function = wrapper.node
             # Recursion is followed once, since its next round may take another branch.
             for inner in self._forwarded_by(function) if entered.count(function) < 2 else ():
@@ -150,3 +152,7 @@ def _probes_around(call: Node) -> list[Frame]:
         probes.insert(0, Frame(Closure(function, probes[0] if probes else None), None, None))
         probes[0].is_probe = True
     return probes
+
+
+def _is_from_caller(callee: Value) -> bool:
+    return type(callee) is Unknown and callee.reason is Reason.CALLER

@@ -103,7 +103,7 @@ class SpawnCall:
 
     @cached_property
     def command(self) -> Command:
-        return Command(self.flow, self.signatures, self.uses_shell, self.node)
+        return Command(self.flow.brief, self.signatures, self.uses_shell, self.node)
 
     @property
     def _gives_own_result(self) -> bool:

@@ -6,14 +6,20 @@ from typing import NamedTuple
 
 from spawnlint.model import Span
 
-WHOLE_MODULE = "default"  # among `Summary.words`: importers choose the name themselves
+WHOLE_MODULE = "default"  # as the name of an export: importers choose a name themselves
+
+
+class Export(NamedTuple):
+    """A way to reach a spawn: by calling `name` or, for a class or an object, its `member`."""
+
+    name: str
+    member: str = ""
 
 
 class Summary(NamedTuple):
     """Plain data, so that it can be cached. It proposes where to look; evaluating the calls decides."""
 
-    # An importer that reaches a spawn through this module names one of these exports or methods.
-    words: frozenset[str] = frozenset()
+    exports: frozenset[Export] = frozenset()
     # For each wrapper, by the offset of the function: its calls that forward to a spawn.
     forwards: tuple[tuple[int, tuple[Span, ...]], ...] = ()
 
