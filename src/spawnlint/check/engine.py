@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from spawnlint.catalog.helper import is_helper
 from spawnlint.check.attribution import attributed
-from spawnlint.check.findings import finding_for
+from spawnlint.check.findings import finding_for, helper_findings
 from spawnlint.check.imports import Workspace
 from spawnlint.check.silencing import Silencer
 from spawnlint.dataflow.solver import TooComplex
@@ -40,9 +40,9 @@ def check(
     flake8 reads `noqa` comments itself, and neither it nor an editor's diagnostics show fixes.
     """
     workspace = workspace or Workspace()
-    if is_helper(source.data) or not workspace.may_hold_finding(
-        source.path, source.language, source.code, settings
-    ):
+    if is_helper(source.data):
+        return helper_findings(source, settings, with_fix=with_fixes)
+    if not workspace.may_hold_finding(source.path, source.language, source.code, settings):
         return []
     analyses = workspace.imports_with(settings).analyses
 

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 
 from spawnlint.check.files import Skipped, check_or_skip, unanalysed
 from spawnlint.check.imports import Workspace
-from spawnlint.fix.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from spawnlint.model import Finding
@@ -61,11 +60,6 @@ def check_batch(jobs: list[Job]) -> list[Finding | Skipped]:
     return findings
 
 
-def _check_in_worker(jobs: list[Job]) -> list[Finding | Skipped]:
-    with Snapshot():  # a forked worker is inside its parent's already
-        return check_batch(jobs)
-
-
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -88,4 +82,4 @@ def _in_workers(
     def on_crash(job: Job) -> list[Finding | Skipped]:
         return [*unanalysed(job[0], "the process that was checking this file died", job[1])]
 
-    return run_batches(_check_in_worker, _batches(jobs, cores), cores, START_METHOD, on_progress, on_crash)
+    return run_batches(check_batch, _batches(jobs, cores), cores, START_METHOD, on_progress, on_crash)

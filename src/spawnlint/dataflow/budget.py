@@ -7,20 +7,20 @@ class Effort:
     It follows a value through `free_calls` functions, and through up to `most_calls` while its `steps` last.
     """
 
-    def __init__(self, free_calls: int, most_calls: int, steps: int) -> None:
+    def __init__(self, free_calls: int, most_calls: int, steps: int, mentions: int) -> None:
         self.free_calls, self.most_calls, self.steps = free_calls, most_calls, steps
+        # Past the first function, the callers of one that is named more often than this are not searched for.
+        self.mentions = mentions
 
 
-THOROUGH = Effort(free_calls=2, most_calls=12, steps=1000)  # for callees and options
-BRIEF = Effort(free_calls=1, most_calls=4, steps=100)  # for commands, which are built from much of a program
-LOCAL = Effort(free_calls=0, most_calls=0, steps=0)
+THOROUGH = Effort(free_calls=2, most_calls=12, steps=1000, mentions=1000)  # for callees and options
+BRIEF = Effort(free_calls=1, most_calls=4, steps=100, mentions=30)  # for commands
+LOCAL = Effort(free_calls=0, most_calls=0, steps=0, mentions=0)
 
 # Wrappers in a row, between a call and its spawn.
 MOST_WRAPPERS = 12
 # Calls nested deeper than this share one result for all their callers.
 MOST_FRAME_DEPTH = 4
-# Past the first function, the callers of one that is named more often than this are not searched for.
-MOST_MENTIONS = 1000
 # Layers of `partial` and `bind`.
 MOST_PARTIALS = 20
 # Uncertain changes to one key of one object.

@@ -57,7 +57,7 @@ def received(flow: Flow, parameter: Node, frame: Frame | None) -> Values:
     # An imported file's own calls say nothing about the call that the checked file makes.
     if (frame and frame.is_probe) or function.tree is not flow.tree:
         return _from_unseen_callers(flow, function, parameter, Reason.CALLER)
-    if not flow.can_afford_search(times_named(function)):
+    if flow.call_depth > 1 and times_named(function) > flow.effort.mentions:
         return (Unknown(parameter, Reason.LIMIT),)
     values: list[Value] = []
     for callers in flow.ask(callers_of, function):

@@ -83,9 +83,6 @@ class Flow(Solver):
         """The module that an import names."""
         return exports.module_named(self, specifier, importer.tree)
 
-    def can_afford_search(self, mentions: int) -> bool:
-        return self.call_depth <= 1 or mentions <= budget.MOST_MENTIONS
-
     def parameter(self, parameter: Node, frame: Frame | None) -> Values:
         if frame and (frame.is_call or frame.is_probe):  # no callers are searched for
             return parameters.received(self, parameter, frame) or (Unknown(parameter),)

@@ -155,6 +155,7 @@ class Tree:
         return True
 
     def _parses_whole(self) -> bool:
+        self.outline.admit(self.root.span)
         raw = parse(self._parser, self.code, self.root.span)
         self.is_damaged = raw.has_error
         if not self.is_damaged:
