@@ -15,7 +15,6 @@ LINTER = [
         "catalog",
         "source",
         "syntax",
-        "check.prefilter",
         "modules",
         "dataflow",
     ),

@@ -68,7 +68,7 @@ def _is_spawning(callee: Node, routes: Routes) -> bool:
 
 
 def _names_around(node: Node, member: str) -> Iterator[tuple[Export, bool]]:
-    """The names of what a node is part of, each with whether it is that of a variable or only of an export."""
+    """The names of what a node is part of, each with whether it is a variable's or only an export's."""
     child, language = node, node.tree.language
     for above in node.ancestry():
         yield from ((Export(name, member), False) for name in language.names_exported_by(above, child))

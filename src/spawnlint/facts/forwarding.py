@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from spawnlint.catalog.records import Gives
 from spawnlint.dataflow.forward_uses import uses_of
 from spawnlint.dataflow.values import Many, Splat, Text, Unknown, Value, unedited
+from spawnlint.syntax.forms import Function
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
@@ -19,11 +20,12 @@ _DECISIVE_OPTIONS = ("shell", "stdio", "stdin", "stdout", "stderr", "timeout", "
 _JUDGED_RESULTS = (Gives.PROCESS, Gives.ASYNCIO, Gives.BUFFERED, Gives.RESULT, Gives.WAIT_STATUS)
 
 
-def forwarded_parameters(spawn: SpawnCall) -> Iterator[Node]:
-    """The parameters that decide a spawn's findings. Its frames must be probes, for them to show."""
+def forwarding_functions(spawn: SpawnCall) -> Iterator[Node]:
+    """Those whose parameters decide a spawn's findings. Its frames must be probes, for that to show."""
     for value in _decisive_values(spawn):
         if type(value := unedited(value)) is Unknown and value.parameter:
-            yield value.parameter
+            # JavaScript's `arguments` has no node but its function.
+            yield value.parameter if isinstance(value.parameter.form, Function) else value.parameter.owner
 
 
 def _decisive_values(spawn: SpawnCall) -> Iterator[Value]:

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 
 from spawnlint.dataflow import budget, classes, feasibility
 from spawnlint.dataflow.parameters import callers_of
-from spawnlint.dataflow.values import Closure, External, Frame, Instance, Reason, Unknown, Value
-from spawnlint.facts.forwarding import forwarded_parameters, gives_result_to_caller
+from spawnlint.dataflow.values import Closure, External, Frame, Instance
+from spawnlint.facts.forwarding import forwarding_functions, gives_result_to_caller
 from spawnlint.facts.spawn import SpawnCall
 from spawnlint.syntax import forms
 from spawnlint.syntax.damage import note_damage_in
@@ -59,14 +59,14 @@ class Routes:
         probes = _probes_around(call)
         frame = probes[0] if probes else None
         spawns = self._spawns_from(call, frame)
-        if not spawns and any(_is_from_caller(each.target) for each in flow.invocations(call, frame)):
-            spawns = self._spawns_from(call, None)  # the function to call is itself an argument
+        if probes and not spawns:
+            spawns = self._spawns_from(call, None)  # the function to call may be an argument
         if not spawns:
             flow.tree.damage = damage  # what an innocent call needed does not matter
             return []
         note_damage_in(call)
         self.spawns[call] = spawns
-        forwarding = {each.owner for spawn in spawns if probes for each in forwarded_parameters(spawn)}
+        forwarding = {each for spawn in spawns if probes for each in forwarding_functions(spawn)}
         wrappers = [each.function for each in probes if each.function in forwarding]
         if probes and not wrappers and gives_result_to_caller(flow, call, spawns):
             wrappers = [call.owner]
@@ -152,7 +152,3 @@ def _probes_around(call: Node) -> list[Frame]:
         probes.insert(0, Frame(Closure(function, probes[0] if probes else None), None, None))
         probes[0].is_probe = True
     return probes
-
-
-def _is_from_caller(callee: Value) -> bool:
-    return type(callee) is Unknown and callee.reason is Reason.CALLER

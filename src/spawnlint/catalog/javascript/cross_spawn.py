@@ -10,7 +10,6 @@ LIBRARY = Library(
             Gives.RESULT,
             blocking=True,
             input=Input.SOCKET,
-            
         ),
         Api(
             "cross-spawn.spawn", Shape.PROGRAM_THEN_LIST, Gives.PROCESS, input=Input.DROPPED, emits_error=True
