@@ -145,7 +145,7 @@ def _imported(flow: Flow, call: forms.Call, specifier: Value) -> Values:
     names = constant_strings(flow, specifier)
     if last_name(call.callee) == "__import__" and len(call.arguments) + len(call.keywords) == 1:
         names = [name.partition(".")[0] for name in names]
-    return tuple(External(flow.language.module_path(name)) for name in names) or (External(UNKNOWN_MODULE),)
+    return tuple(flow.imported(name, call.callee) for name in names) or (External(UNKNOWN_MODULE),)
 
 
 def _method(

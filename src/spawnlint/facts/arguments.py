@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -25,6 +24,7 @@ from spawnlint.dataflow.values import (
     Values,
     unedited,
 )
+from spawnlint.facts import guesses
 from spawnlint.facts.options import look_up_role
 from spawnlint.syntax.targets import last_name
 
@@ -32,8 +32,6 @@ if TYPE_CHECKING:
     from spawnlint.catalog.records import Api
     from spawnlint.dataflow.solver import Flow
     from spawnlint.syntax.forms import Node
-
-_LIST_NAME = r"(?i)(?:args?|argv|arguments|params|parameters|flags|list|files|rest|cmd|command)\d*$"
 
 
 class Signature:
@@ -120,7 +118,7 @@ def _not_callback(flow: Flow, argument: Value) -> Value:
 
 
 def _with_optional_list(flow: Flow, command: Value, second: Value, third: Value) -> Signature:
-    is_named_as_list = type(second) is Pending and _is_named_as_list(second.node)
+    is_named_as_list = type(second) is Pending and guesses.is_argument_list(last_name(second.node))
     has_third = third is not ABSENT and (is_named_as_list or set(_kinds_nearby(flow, third)) == {Record})
     if has_third and Record not in _kinds_nearby(flow, second):
         return Signature(command, second, _not_callback(flow, third))
@@ -142,7 +140,3 @@ def _with_optional_list(flow: Flow, command: Value, second: Value, third: Value)
 
 def _kinds_nearby(flow: Flow, argument: Value) -> list[type[Value]]:
     return [type(unedited(value)) for value in flow.local.force(argument)]
-
-
-def _is_named_as_list(node: Node) -> bool:
-    return re.search(_LIST_NAME, last_name(node)) is not None

@@ -11,7 +11,17 @@ from typing import TYPE_CHECKING
 from spawnlint.dataflow import sequences
 from spawnlint.dataflow.library import results_of
 from spawnlint.dataflow.parameters import callers_of
-from spawnlint.dataflow.values import ABSENT, Arguments, Closure, Frame, Pending, Record, Unknown, Value
+from spawnlint.dataflow.values import (
+    ABSENT,
+    Arguments,
+    Closure,
+    Frame,
+    Pending,
+    Reason,
+    Record,
+    Unknown,
+    Value,
+)
 from spawnlint.syntax import forms
 from spawnlint.syntax.behaviour import Behaviour
 from spawnlint.syntax.forms import Node
@@ -91,14 +101,16 @@ def _arguments_for(
                 sequences.item(items, index, None) for items in sequences.expand(flow, arguments.positional)
             )
 
-    if frame and frame.function is function:
+    if frame and frame.function is function and frame.is_call:
         return list(given(frame.arguments))
-    if isinstance(function.parent.form, forms.Call) or not flow.can_afford_search(0):
+    if isinstance(function.parent.form, forms.Call):
         return None  # a callback
+    if (frame and frame.function is function and frame.is_probe) or function.tree is not flow.tree:
+        return None  # the callers in view are judged apart
     (callers,) = flow.ask(callers_of, function)
     if not callers.calls or len(callers.calls) > _MOST_CALLERS:
         return None
-    unseen = Unknown(parameter, is_speculative=callers.are_all)
+    unseen = Unknown(parameter, Reason.SPECULATIVE if callers.are_all else Reason.CALLER)
     return [*(each for _, arguments in callers.calls for each in given(arguments)), unseen]
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from spawnlint.catalog.records import Gives
 from spawnlint.dataflow.forward_uses import uses_of
 from spawnlint.dataflow.values import Many, Splat, Text, Unknown, Value, unedited
+from spawnlint.facts.shell import scripts_of
 from spawnlint.syntax.forms import Function
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ def _decisive_values(spawn: SpawnCall) -> Iterator[Value]:
         yield from flow.force(argv[0]) if argv else ()
         for listed in (item.value for item in argv if type(item) is Splat):
             yield from flow.force(listed.element if type(listed) is Many else listed)
-    pending, seen = list(spawn.command._shell_texts), set[Value]()
+    pending, seen = [script.text for script in scripts_of(spawn)], set[Value]()
     while pending:
         for value in map(unedited, flow.force(pending.pop())):
             if value not in seen:

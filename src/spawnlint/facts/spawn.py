@@ -103,7 +103,7 @@ class SpawnCall:
 
     @cached_property
     def command(self) -> Command:
-        return Command(self.flow.brief, self.signatures, self.uses_shell, self.node)
+        return Command(self.flow.brief, self.signatures)
 
     @property
     def _gives_own_result(self) -> bool:
@@ -148,7 +148,7 @@ class SpawnCall:
 
     @cached_property
     def is_windows_only(self) -> bool:
-        return is_windows_only(self.flow, self.node, self.command.programs)
+        return is_windows_only(self.flow, self.node, self.command.programs, self.callers)
 
 
 def _is_line(flow: Flow, command: Value) -> bool:
