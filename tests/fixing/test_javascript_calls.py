@@ -30,17 +30,6 @@ def injected(expression):
         apply=CP + 'console.log(cp.execSync.apply(cp, ["sink", { input: "x" }]));',
         reflect=CP + 'console.log(Reflect.apply(cp.execSync, cp, ["sink", { input: "x" }]));',
         template=CP + f"console.log(`${{cp.execSync{ARGS}}}`);",
-        receiver=injected(f"deps.execSync{ARGS}"),
-        receiver_in_brackets=injected(f"(deps.execSync){ARGS}"),
-        receiver_over_lines=injected(f"deps\n  .execSync{ARGS}"),
-        optional_call=injected(f"deps.execSync?.{ARGS}") + "console.log(exports.go({}));",
-        optional_chain=injected(f"deps?.execSync{ARGS}.length") + "console.log(exports.go());",
-        optional_chain_without_the_method=injected(f"deps?.execSync{ARGS}")
-        + "try { exports.go({}); } catch (error) { console.log(error.name); }",
-        optional_twice=injected(f"deps?.execSync?.{ARGS}") + "console.log(exports.go());",
-        optional_early=injected(f"deps?.cp.execSync{ARGS}") + "console.log(exports.go());",
-        default_module=CP + f"exports.go = (deps = cp) => deps.execSync{ARGS};\n"
-        'console.log(exports.go(require("./deps.cjs")));',
         replaced_on_the_module=CP + f"const go = () => cp.execSync{ARGS};\ngo();\n"
         "cp.execSync = function () { return this === cp; };\nconsole.log(go());",
         private_field=CP + f"class A {{ #cp = cp; go() {{ return this.#cp.execSync{ARGS}; }} }}\n"
@@ -63,8 +52,31 @@ def injected(expression):
     ),
 )
 def test_the_call_means_the_same(sandbox, code):
-    sandbox.write({"main.cjs": code, "deps.cjs": DEPS})
+    sandbox.write({"main.cjs": code})
     sandbox.assert_same_after_fix("node main.cjs")
+
+
+@pytest.mark.parametrize(
+    "code",
+    **cases(
+        receiver=injected(f"deps.execSync{ARGS}"),
+        receiver_in_brackets=injected(f"(deps.execSync){ARGS}"),
+        receiver_over_lines=injected(f"deps\n  .execSync{ARGS}"),
+        optional_call=injected(f"deps.execSync?.{ARGS}") + "console.log(exports.go({}));",
+        optional_chain=injected(f"deps?.execSync{ARGS}.length") + "console.log(exports.go());",
+        optional_chain_without_the_method=injected(f"deps?.execSync{ARGS}")
+        + "try { exports.go({}); } catch (error) { console.log(error.name); }",
+        optional_twice=injected(f"deps?.execSync?.{ARGS}") + "console.log(exports.go());",
+        optional_early=injected(f"deps?.cp.execSync{ARGS}") + "console.log(exports.go());",
+        default_module=CP + f"exports.go = (deps = cp) => deps.execSync{ARGS};\n"
+        'console.log(exports.go(require("./deps.cjs")));',
+    ),
+)
+def test_a_double_keeps_its_receiver(sandbox, code):
+    sandbox.write({"main.cjs": code, "deps.cjs": DEPS})
+    before, _ = sandbox.run("node main.cjs")
+    sandbox.fix()
+    assert "main.cjs" in sandbox.with_copies() and sandbox.run("node main.cjs")[0] == before
 
 
 @pytest.mark.parametrize(

@@ -121,7 +121,7 @@ def test_configuring_a_helper_replaces_unedited_copies(sandbox, name, text, conf
     sandbox.run("rm feed.* spawnlint.toml")
     sandbox.write({name: text})
     sandbox.spawnlint("--fix --unsafe-fixes")
-    edited = sandbox.read(name).replace("0o600", "0o400").replace("\"wb\"", "\"w+b\"")
+    edited = sandbox.read(name).replace("0o600", "0o400").replace('"wb"', '"w+b"')
     sandbox.write({"spawnlint.toml": config, f"edited_{name}": edited})
     assert sandbox.spawnlint("--fix").returncode == 0
     assert sandbox.files() == as_if_configured_first | {f"edited_{name}": edited.encode()}

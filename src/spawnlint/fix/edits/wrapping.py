@@ -86,7 +86,8 @@ def _is_turned_into_text(call: SpawnCall, function: Node) -> bool:
     places, root = call.flow.places, call.invocations[0].function
     while isinstance(root.form, forms.Member):
         root = root.form.target
-    if isinstance(root.form, forms.Name) and not any(map(function.contains, places.variable(root).writes)):
+    writes = places.variable(root).writes if isinstance(root.form, forms.Name) else []
+    if writes and not any(map(function.contains, writes)):
         return False
     for use in places.mentions_of_function(function):
         form = use.parent.form
