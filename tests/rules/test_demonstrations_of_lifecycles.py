@@ -13,7 +13,7 @@ import time
 
 import psutil
 import pytest
-from support import DEFAULT_CODES, lint, write_files
+from support import DEFAULT_CODES, lint, spawnlint, write_files
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the children are POSIX programs")
 
@@ -44,6 +44,7 @@ async function waitForStart() {
 ANNOUNCE = "echo $$ > starting && mv starting started\n"
 CHILDREN = {
     "flood.sh": ANNOUNCE + "exec head -c 8000000 /dev/zero\n",
+    "echo.sh": ANNOUNCE + "exec cat\n",
     "flood-stderr.sh": ANNOUNCE + "head -c 8000000 /dev/zero >&2\n",
     "linger.sh": ANNOUNCE + "exec sleep 300\n",
     "ignore-term.sh": "trap '' TERM\n" + ANNOUNCE + "exec sleep 300\n",
@@ -127,6 +128,7 @@ def in_asyncio(code):
 
 FLOOD = 'child = Popen(["sh", "flood.sh"], stdout=PIPE)\n'
 FLOOD_STDERR = 'child = Popen(["sh", "flood-stderr.sh"], stdout=PIPE, stderr=PIPE)\n'
+ECHO = 'child = Popen(["sh", "echo.sh"], stdin=PIPE, stdout=PIPE)\n'
 ASYNCIO_FLOOD = 'child = await asyncio.create_subprocess_exec("sh", "flood.sh", stdout=PIPE)\n'
 ASYNCIO_FLOOD_STDERR = (
     'child = await asyncio.create_subprocess_exec("sh", "flood-stderr.sh", stdout=PIPE, stderr=PIPE)\n'
@@ -143,6 +145,33 @@ UNDRAINED_PIPES = {
         "py",
         FLOOD_STDERR + "child.stdout.read()\nchild.stderr.read()\nchild.wait()",
         FLOOD_STDERR + "child.communicate()",
+    ),
+    "blocks from one of two pipes": (
+        "py",
+        FLOOD_STDERR + "while child.stdout.read(1024):\n    pass\nchild.communicate()",
+        FLOOD_STDERR + "child.communicate()",
+    ),
+    "lines by turns": (
+        "py",
+        FLOOD_STDERR
+        + "while child.poll() is None:\n    child.stdout.readline()\n    child.stderr.readline()",
+        FLOOD_STDERR + "child.communicate()",
+    ),
+    "poll with a deadline": (
+        "py",
+        FLOOD + "end = time.time() + 300\nwhile child.poll() is None:\n"
+        "    if time.time() > end:\n        child.kill()\n    time.sleep(0.01)",
+        FLOOD + "child.communicate()",
+    ),
+    "stdin written first": (
+        "py",
+        ECHO + "child.stdin.write(bytes(8_000_000))\nchild.communicate()",
+        ECHO + "child.communicate(bytes(8_000_000))",
+    ),
+    "read only under a switch": (
+        "py",
+        FLOOD + 'if os.getenv("NO_SUCH_SWITCH"):\n    child.stdout.read()\nchild.wait()',
+        FLOOD + "child.stdout.read()\nchild.wait()",
     ),
     "asyncio wait": (
         "py",
@@ -176,6 +205,15 @@ def test_an_undrained_pipe_hangs_parent_and_child(start, language, wrong, right)
     assert stuck.child_state() == "alive"
 
 
+def test_the_fix_for_an_undrained_pipe_lets_the_child_end(start):
+    wrong = 'const child = spawn("sh", ["flood.sh"]);\nchild' + LISTEN
+    stuck = start("mjs", wrong, reported="SPW201")
+    spawnlint("--isolated", "--fix", "--unsafe-fixes", "program.mjs", cwd=stuck.reach("started").folder)
+    fixed = (stuck.folder / "program.mjs").read_text().removeprefix(PRELUDES["mjs"])
+    assert start("mjs", fixed, reported=None).finish().child_state() == "gone"
+    assert stuck.hangs_after("started")
+
+
 LINGER = 'child = Popen(["sh", "linger.sh"])\nwait_for_start()\n'
 ASYNCIO_LINGER = 'child = await asyncio.create_subprocess_exec("sh", "linger.sh")\nwait_for_start()\n'
 EXPIRING_WAITS = {
@@ -189,6 +227,21 @@ def test_a_timeout_without_a_kill_leaves_an_orphan(start, program):
     wrong = start("py", program.replace("HANDLER", "pass"), reported="SPW202")
     right = start("py", program.replace("HANDLER", "child.kill(); child.wait()"), reported=None)
     assert wrong.finish().child_lives_on()
+    assert right.finish().child_state() == "gone"
+
+
+def test_a_timer_that_gives_up_leaves_the_child_running(start):
+    program = """
+const child = spawn("sh", ["linger.sh"], { stdio: "ignore" });
+await waitForStart();
+await new Promise((resolve, reject) => {
+  child.on("error", reject).on("close", resolve);
+  setTimeout(() => { HANDLER reject(new Error("too slow")); }, 10).unref();
+}).catch(() => writeFileSync("gave-up", ""));
+"""
+    wrong = start("mjs", program.replace("HANDLER", ""), reported="SPW202")
+    right = start("mjs", program.replace("HANDLER", "child.kill();"), reported=None)
+    assert wrong.reach("gave-up").child_lives_on()
     assert right.finish().child_state() == "gone"
 
 
@@ -255,6 +308,11 @@ MOVE_ON = '\nopen("moved-on", "w").close()\ntime.sleep(300)'
     [
         pytest.param(LINGER + "child.kill()", LINGER + "child.kill()\nchild.wait()", id="wait"),
         pytest.param(
+            "def stop(child):\n    os.kill(child.pid, 9)\n" + LINGER + "stop(child)",
+            "def stop(child):\n    os.kill(child.pid, 9)\n" + LINGER + "stop(child)\nchild.wait()",
+            id="helper",
+        ),
+        pytest.param(
             LINGER + "child.terminate()",
             'with Popen(["sh", "linger.sh"]) as child:\n    wait_for_start()\n    child.terminate()',
             id="with",
@@ -303,6 +361,19 @@ const timer = setTimeout(() => child.kill(), 300_000);
 """
     wrong = start("mjs", program, reported="SPW206")
     assert start("mjs", program + remedy, reported=None).finish().has("child-ended")
+    assert wrong.hangs_after("child-ended")
+
+
+def test_a_sleep_that_loses_a_race_keeps_the_parent_too(start):
+    program = """
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms)REMEDY);
+const child = execFile("true");
+await Promise.race([new Promise((resolve) => child.on("close", resolve)), sleep(300_000)]);
+child.kill();
+writeFileSync("child-ended", "");
+"""
+    wrong = start("mjs", program.replace("REMEDY", ""), reported="SPW206")
+    assert start("mjs", program.replace("REMEDY", ".unref()"), reported=None).finish().has("child-ended")
     assert wrong.hangs_after("child-ended")
 
 

@@ -9,7 +9,7 @@ import sys
 from importlib.resources import files
 
 import pytest
-from support import lint
+from support import lint, spawnlint
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the children are POSIX programs")
 
@@ -40,6 +40,17 @@ def run(tmp_path, run_script):
         return result
 
     return run
+
+
+@pytest.fixture
+def fix(tmp_path):
+    """The code of the last program that was run, after `--fix`."""
+
+    def fix(language, *flags):
+        spawnlint("--isolated", "--fix", *flags, f"program.{language}", cwd=tmp_path)
+        return (tmp_path / f"program.{language}").read_text().removeprefix(PRELUDES[language])
+
+    return fix
 
 
 def in_asyncio(*lines):
@@ -140,6 +151,64 @@ def test_an_unhandled_spawn_error_crashes_the_parent_despite_a_try(run):
     assert (right.returncode, right.stdout) == (0, "ENOENT\n")
 
 
+@pytest.mark.parametrize(
+    ("options", "code"), [('cwd: "missing"', "ENOENT"), ("signal: AbortSignal.abort()", "ABORT_ERR")]
+)
+def test_options_can_crash_the_parent_of_a_program_that_is_there(run, options, code):
+    program = f'spawn(process.execPath, ["-e", ""], {{ stdio: "ignore", {options} }})'
+    assert "Unhandled 'error' event" in run("mjs", program, reported="SPW207").stderr
+
+    right = run("mjs", program + '.on("error", (error) => console.log(error.code))', reported=None)
+    assert (right.returncode, right.stdout) == (0, f"{code}\n")
+
+
+def test_the_fix_for_an_unhandled_spawn_error_rejects_the_promise(run, fix):
+    program = """
+const ended = new Promise((resolve) => {
+  const child = spawn(process.argv[2], { stdio: "ignore" });
+  child.on("close", resolve);
+});
+console.log(await ended.catch((error) => error.code));
+"""
+    assert run("mjs", program, "./missing", reported="SPW207").returncode == 1
+    fixed = fix("mjs", "--unsafe-fixes")
+    assert [run("mjs", fixed, each, reported=None).stdout for each in ("./missing", "true")] == [
+        "ENOENT\n",
+        "0\n",
+    ]
+
+
+def test_a_write_to_a_child_that_has_exited_crashes_the_parent(run):
+    program = """
+const child = spawn("true", { stdio: ["pipe", "ignore", "ignore"] }).on("error", console.error);
+child.stdin.end("x".repeat(1 << 23), () => {});
+"""
+    wrong = run("mjs", program, reported="SPW105")
+    assert wrong.returncode == 1
+    assert "EPIPE" in wrong.stderr
+
+    right = run(
+        "mjs", program + 'child.stdin.on("error", (error) => console.log(error.code));', reported=None
+    )
+    assert (right.returncode, right.stdout) == (0, "EPIPE\n")
+
+
+# The child writes the rest of the character only once the parent has had its first byte.
+SPLIT_CHARACTER = r"""
+const script = String.raw`printf 'a\342'; read go; printf '\230\203'`;
+const child = spawn("sh", ["-c", script], { stdio: ["pipe", "pipe", "inherit"] });
+let text = "";
+child.stdout.on("data", (chunk) => (text += chunk));
+child.stdout.once("data", (chunk) => chunk.toString() && child.stdin.end());
+child.on("close", () => console.log(escape(text)));
+"""
+
+
+def test_a_character_that_spans_two_chunks_is_garbled_until_the_fix(run, fix):
+    assert run("mjs", SPLIT_CHARACTER, reported="SPW304").stdout == "a%uFFFD%uFFFD%uFFFD\n"
+    assert run("mjs", fix("mjs"), reported=None).stdout == "a%u2603\n"
+
+
 KILLS_ITSELF = '"sh", ["-c", "kill -KILL $$"]'
 LOST_FAILURES = {
     "signal": ("mjs", f"process.exit(spawnSync({KILLS_ITSELF}).status@);", " ?? 1"),
@@ -151,6 +220,7 @@ LOST_FAILURES = {
         '  .on("error", console.error)\n  .on("close", (code) => process.exit(code@));',
         " ?? 1",
     ),
+    "exec": ("mjs", 'exec("kill -KILL $$", (error) => process.exit(error.code@));', " ?? 1"),
     "os.system": ("py", 'sys.exit(@(os.system("false")))', "os.waitstatus_to_exitcode"),
 }
 
@@ -163,7 +233,23 @@ def test_a_lost_failure_exits_with_zero(run, language, program, remedy):
     assert (right.returncode, right.stderr) == (1, "")
 
 
-def test_output_is_incomplete_at_exit(run):
+@pytest.mark.parametrize(
+    ("language", "program"),
+    [
+        ("mjs", 'process.exit(spawnSync("sh", ["-c", process.argv[2]]).status);'),
+        ("py", "sys.exit(os.system(sys.argv[1]))"),
+        ("py", "status = os.system(sys.argv[1])\nraise SystemExit(status)"),
+    ],
+)
+def test_the_fix_for_a_lost_failure_keeps_each_status(run, fix, language, program):
+    assert run(language, program, "true", reported="SPW301").returncode == 0
+    fixed = fix(language)
+    scripts = ("true", "exit 3", "kill -KILL $$")
+    success, failure, killed = (run(language, fixed, each, reported=None).returncode for each in scripts)
+    assert (success, failure, killed != 0) == (0, 3, True)
+
+
+def test_output_is_incomplete_at_exit(run, fix):
     # The writer waits until the shell has been reaped, which is when Node emits `exit`.
     program = """
 const child = spawn("sh", ["-c", "(while kill -0 $$; do sleep 0.01; done; echo late) &"], {
@@ -171,11 +257,11 @@ const child = spawn("sh", ["-c", "(while kill -0 $$; do sleep 0.01; done; echo l
 });
 let text = "";
 child.on("error", console.error);
-child.stdout.on("data", (chunk) => (text += chunk));
-child.on("EVENT", () => console.log(`got ${text}`));
+child.stdout.setEncoding("utf8").on("data", (chunk) => (text += chunk));
+child.on("exit", () => console.log(`got ${text}`));
 """
-    assert run("mjs", program.replace("EVENT", "exit"), reported="SPW302").stdout == "got \n"
-    assert run("mjs", program.replace("EVENT", "close"), reported=None).stdout == "got late\n\n"
+    assert run("mjs", program, reported="SPW302").stdout == "got \n"
+    assert run("mjs", fix("mjs", "--unsafe-fixes"), reported=None).stdout == "got late\n\n"
 
 
 INHERIT = '{ stdio: "inherit" }'

@@ -13,7 +13,7 @@ from spawnlint.syntax import forms
 from spawnlint.syntax.forms import Node
 from spawnlint.syntax.targets import last_name
 
-_STATEMENTS = ("expression_statement", "assert_statement")
+_STATEMENTS = ("expression_statement", "assert_statement", "global_statement", "nonlocal_statement")
 _ASSIGNMENT_EXPRESSIONS = ("assignment", "assignment_expression", "named_expression")
 
 

@@ -1,137 +1,229 @@
-"""The life of a child process: what the file does with its handle, and in what order."""
+"""The life of a child process: what the program does with its handle, and in what order."""
 
 from __future__ import annotations
 
-import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from spawnlint.dataflow.forward_uses import Use, callee_paths, uses_of
+from spawnlint.catalog.records import Gives
+from spawnlint.dataflow.forward_reads import classes_of, lineage
+from spawnlint.dataflow.forward_steps import Move
+from spawnlint.dataflow.forward_uses import ESCAPES, Path, Stack, Use, Walk, callee_paths, stack_of
+from spawnlint.dataflow.places import class_around
+from spawnlint.dataflow.texts import constants
+from spawnlint.dataflow.values import Pending
 from spawnlint.facts.event import Event
+from spawnlint.facts.functions import arguments_of, callee_of, chain_around, is_whole_statement
+from spawnlint.facts.guesses import is_message_function
 from spawnlint.facts.listener import Listener, is_listener
 from spawnlint.facts.wait import Wait
 from spawnlint.syntax import forms
-from spawnlint.syntax.control import loops_around
-from spawnlint.syntax.targets import last_name
+from spawnlint.syntax.control import conditions_of
+from spawnlint.syntax.targets import call_of, last_name
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.forms import Node
 
+_HANDLES = (Gives.PROCESS, Gives.ASYNCIO, Gives.BUFFERED)
 _WAITS = ("wait", "communicate", "poll")
 _SIGNALS = ("kill", "terminate", "send_signal")
-_MESSAGE_FUNCTION = r"(?i)print|log|debug|info|warn|error|exception|write"
-_READS_TO_END = ("read", "readlines")
+_FOLLOWED = ((), ("stdin",), ("stdout",), ("stderr",), ("pid",))
+_SENDS_SIGNAL = {"os.kill", "os.killpg", "process.kill"}
 
 
+def gives_own_result(call: SpawnCall) -> bool:
+    is_indirect = any(each.is_deferred or "promisify" in each.wrappers for each in call.invocations)
+    return not (is_indirect or call.is_configured)
+
+
+@lru_cache(maxsize=1)  # the rules take turns on one call
 def child_of(call: SpawnCall) -> Child | None:
     """What the program does with the handle, if the call gives one."""
-    return call.child
+    if call.api.gives not in _HANDLES or not gives_own_result(call):
+        return None
+    is_in_subclass = last_name(callee_of(call.node)) == "__init__"
+    return None if is_in_subclass and not call.callers else Child(call, is_in_subclass)
+
+
+def own_child_of(call: SpawnCall) -> Child | None:
+    """`child_of`, unless the handle escapes and is someone else's to manage."""
+    child = child_of(call)
+    return child if child and not child.escapes else None
 
 
 class Child:
-    def __init__(self, flow: Flow, call: Node, is_asyncio: bool) -> None:
-        self._flow, self.is_asyncio = flow, is_asyncio
-        self.uses = uses_of(flow, call)
+    def __init__(self, call: SpawnCall, is_in_subclass: bool) -> None:
+        self.call, self.flow = call, call.flow
+        self.is_asyncio = call.api.gives is Gives.ASYNCIO
+        self.start, *callers = call.callers if is_in_subclass else (call.node, *call.callers)
+        self.stack = stack_of(self.start, callers)
+        walk = Walk(self.flow, _is_followed)
+        uses = walk.from_value(self.start, self.stack)
+        if call.language == "python":
+            uses += self._uses_in_subclass(walk, uses, class_around(call.node) if is_in_subclass else None)
+        self.uses = [use for use in uses if self._can_run(use)] if call.callers else uses
+
+    def _uses_in_subclass(self, walk: Walk, outside: list[Use], initialised: Node | None) -> list[Use]:
+        """Those of `self` in a subclass of `Popen`: in its constructor, and in the methods that it adds."""
+        classes = classes_of(self.flow, callee_of(self.start))
+        if not (classes or initialised):
+            return []
+        owners = [
+            each for owner in filter(None, (*classes, initialised)) for each in lineage(self.flow, owner)
+        ]
+        uses = self._uses_in_method(walk, self.call.node.owner, self.start, self.stack) if initialised else []
+        pending = [*outside, *uses]
+        for use in pending:
+            is_added = len(use.path) == 1 and use.member not in (*_WAITS, *_SIGNALS, "__init__")
+            writes = [
+                w for each in owners if is_added for w in self.flow.places.field(each, use.member).writes
+            ]
+            for method in (write.parent for write in writes):
+                if all(method is not running for _, running in use.stack):
+                    inside = self._uses_in_method(walk, method, use.site, use.stack)
+                    uses += inside
+                    pending += inside
+        return uses
+
+    def _uses_in_method(self, walk: Walk, method: Node, call: Node, stack: Stack) -> list[Use]:
+        receiver, stack = getattr(method.form, "receiver", None), (*stack, (call, method))
+        if not receiver:
+            return []
+        supers = filter(None, map(call_of, method.tree.nodes_of("super", method)))
+        uses = walk.from_target(receiver, stack) + [
+            use for each in supers for use in walk.from_value(each, stack)
+        ]
+        return [use._replace(origin=self.start) for use in uses]
+
+    def outcome_of(self, test: Node) -> bool | None:
+        """That of a test which is constant for the caller being judged."""
+        outcomes = {each is not ... and bool(each) for each in self._constants(test)}
+        return outcomes.pop() if len(outcomes) == 1 else None
+
+    def _constants(self, node: Node) -> tuple[object, ...]:
+        return constants(self.flow.local, Pending(node, self.call.frame)) or ()
+
+    def _can_run(self, use: Use) -> bool:
+        return not any(self.outcome_of(test) is (not holds) for test, holds in conditions_of(use.node))
 
     @cached_property
-    def escapes(self) -> bool:
-        """Whether the handle is stored, returned or passed on."""
-        kinds = ("passed", "stored", "returned")
-        return any(
-            not use.member
-            and use.kind in kinds
-            and not is_listener(self._flow, use)
-            and not _is_bound_to(use)
-            for use in self.uses
+    def variable(self) -> Node | None:
+        """The name or field that a statement of its own gives the handle to, where no caller gets it too."""
+        assignment = chain_around(self.start).parent
+        form = assignment.form
+        if not isinstance(form, forms.Assign) or form.operator or not is_whole_statement(assignment):
+            return None
+        is_returned = any(
+            len(use.stack) < len(self.stack) and use.origin is not self.start for use in self.uses
         )
+        return form.target if last_name(form.target) and not is_returned else None
+
+    def events(self, uses: list[Use]) -> list[Event]:
+        return [Event(self.flow, use) for use in uses]
+
+    @cached_property
+    def escapes(self) -> list[Event]:
+        """Where the handle goes to code that cannot be seen."""
+        leaving = (use for use in self.uses if not use.path and use.kind in ESCAPES)
+        return self.events([use for use in leaving if not (is_listener(self.flow, use) or _is_bound_to(use))])
 
     @property
     def is_context_managed(self) -> bool:
-        return any(not use.member and use.kind == "entered" for use in self.uses)
+        return any(not use.path and use.kind is Move.ENTERED for use in self.uses)
 
     @cached_property
     def waits(self) -> list[Wait]:
-        return [Wait(self._flow, use, self.is_asyncio) for use in self.uses if use.member in _WAITS]
+        uses = (use for use in self.uses if use.member in _WAITS)
+        return [Wait(self.flow, use, self.is_asyncio, self.call.frame) for use in uses]
 
     @cached_property
     def kills(self) -> list[Event]:
         """Calls of `kill`, `terminate` and `send_signal`."""
-        return [Event(use) for use in self.uses if use.member in _SIGNALS and use.kind == "called"]
+        return self.events([use for use in self.uses if use.member in _SIGNALS and use.kind is Move.CALLED])
 
     @cached_property
     def possible_kills(self) -> list[Event]:
         """`kills`, and each use of the pid or of a method that could end the child some other way."""
+        return self.events(
+            [
+                use
+                for use in self.uses
+                if use.member.partition(".")[0] in _SIGNALS or (use.member == "pid" and _may_kill_by(use))
+            ]
+        )
+
+    @cached_property
+    def kills_by_pid(self) -> list[Event]:
+        """Calls such as `os.killpg(os.getpgid(child.pid), …)` and `process.kill(-child.pid)`."""
         return [
-            Event(use)
+            Event(self.flow, use, above)
             for use in self.uses
-            if use.member.partition(".")[0] in _SIGNALS or (use.member == "pid" and _may_kill_by(use))
+            if use.member == "pid"
+            for above in use.node.ancestry()[1:3]
+            if _SENDS_SIGNAL & callee_paths(self.flow.local, above)
         ]
+
+    def is_ended_by(self, kill: Event) -> bool:
+        """Whether the signal that a kill sends is one to stop the child, rather than to prod it."""
+        if kill.name in ("kill", "terminate"):
+            return True
+        signals = arguments_of(kill.site)[-1:]
+        return any(
+            last_name(each) in ("SIGKILL", "SIGTERM") or self._constants(each) in ((9,), (15,))
+            for each in signals
+        )
 
     @property
     def is_stopped_elsewhere(self) -> bool:
         """A way to stop it is handed on, to a timer or an exit hook."""
-        return any(use.member in _SIGNALS and use.kind != "called" for use in self.uses)
+        return any(use.member in _SIGNALS and use.kind is not Move.CALLED for use in self.uses)
 
-    def touches(self, stream: str) -> list[Event]:
-        """Whatever may read or close an output stream, or hands it to other code."""
-        idle = {each.use for each in self.listeners if each.event in ("end", "close", "error")}
+    def uses_of(self, stream: str) -> list[Use]:
+        """Those of a stream by its name, or by its place in Node's `stdio`. Mere tests are left out."""
         return [
-            Event(use)
+            use
             for use in self.uses
-            if use.member.partition(".")[0] in (stream, "stdio")
-            and not (use.member == stream and use.kind == "tested")
-            and not use.member.endswith(".setEncoding")
-            and use not in idle
+            if use.path[:1] in ((stream,), ("stdio",))
+            and not (len(use.path) == 1 and use.kind is Move.TESTED)
         ]
-
-    def reads_to_end(self, stream: str) -> list[Event]:
-        """Reads that block this function until a stream ends."""
-
-        def is_read_to_end(use: Use) -> bool:
-            if use.kind != "called":
-                return use.member == stream and use.kind == "iterated"
-            if self.is_asyncio and use.site.parent.type != "await":
-                return False
-            is_line_loop = use.member == f"{stream}.readline" and any(loops_around(use.site))
-            return is_line_loop or (
-                use.member in [f"{stream}.{name}" for name in _READS_TO_END] and not use.arguments
-            )
-
-        def is_iterated(use: Use) -> bool:  # `iter(child.stdout.readline, b"")`
-            return use.member == f"{stream}.readline" and "iter" in callee_paths(self._flow, use.site)
-
-        return [Event(use, use.node) for use in self.uses if is_read_to_end(use) or is_iterated(use)]
 
     @cached_property
     def listeners(self) -> list[Listener]:
-        return [Listener(self._flow, use) for use in self.uses if is_listener(self._flow, use)]
+        return [Listener(self.flow, use) for use in self.uses if is_listener(self.flow, use)]
 
     @property
     def end_listeners(self) -> list[Listener]:
         return [each for each in self.listeners if not each.name and each.event in ("exit", "close")]
 
-    @property
-    def handles_error(self) -> bool:
-        # `events.once` also listens for `error`, and so does a handler for uncaught exceptions.
-        own = [listener for listener in self.listeners if not listener.name]
-        is_heard = any(listener.event in ("error", None) or listener.is_events_once for listener in own)
-        return is_heard or self._flow.tree.has("uncaughtException")
+    def handles_errors_of(self, stream: str = "") -> bool:
+        """Whether something hears an `error` event of the child, or of one of its streams."""
+        if any(listener.hears_errors for listener in self.listeners if listener.name == stream):
+            return True
+        trees = {self.flow.tree, self.start.tree}
+        events = (node for tree in trees for node in tree.nodes_of("uncaughtException", tree.root))
+        calls = (above for node in events for above in node.ancestry()[1:3])
+        return any(callee_paths(self.flow.local, call) & {"process.on", "process.once"} for call in calls)
+
+
+def _is_followed(path: Path) -> bool:
+    return path in _FOLLOWED
 
 
 def _is_bound_to(use: Use) -> bool:
     """The second `child` in `child.kill.bind(child)`."""
-    return isinstance(call := use.site.form, forms.Call) and call.callee.text.endswith(".kill.bind")
+    form = callee_of(use.site).form
+    return isinstance(form, forms.Member) and form.key == "bind" and last_name(form.target) == "kill"
 
 
 def _may_kill_by(pid: Use) -> bool:
     """A pid that is tested, or only goes into a message, ends nothing."""
-    call = next((above for above in pid.node.ancestry()[1:5] if isinstance(above.form, forms.Call)), None)
-    if (
-        call
-        and isinstance(call.form, forms.Call)
-        and re.search(_MESSAGE_FUNCTION, last_name(call.form.callee))
-    ):
+    above = (each for each in pid.node.ancestry()[1:5] if each.owner is pid.node.owner)
+    calls = [each for each in above if isinstance(each.form, forms.Call)]
+    if calls and (is_message_function(last_name(callee_of(calls[-1]))) or _is_raised(calls[-1])):
         return False
-    return pid.kind not in ("tested", "shown") or bool(call and "kill" in call.text.lower())
+    return pid.kind not in (Move.TESTED, Move.SHOWN) or bool(calls)
+
+
+def _is_raised(node: Node) -> bool:
+    return isinstance(form := node.parent.form, forms.Jump) and form.keyword == "raise"

@@ -1,93 +1,83 @@
-"""Output that a Node child's `data` listeners collect, and that is used as soon as it exits."""
+"""Output that a Node program gathers from a child, and uses as soon as the child exits."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from spawnlint.dataflow.forward_steps import Move
+from spawnlint.dataflow.forward_uses import UNLISTENS, functions_in
+from spawnlint.facts.collected import Purpose, collectors_of, purposes_of
+from spawnlint.facts.functions import callee_of, calls_in
 from spawnlint.syntax import forms
-from spawnlint.syntax.targets import binder_of, call_of, last_name, member_of
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
     from spawnlint.facts.child import Child
     from spawnlint.facts.listener import Listener
-    from spawnlint.model import Span
     from spawnlint.syntax.forms import Node
+
+_DEEPEST_CALL = 2
 
 
 class EarlyOutput:
-    def __init__(self, listener: Listener, read: Node) -> None:
+    def __init__(self, child: Child, listener: Listener, read: Node) -> None:
+        self._child, self._listener = child, listener
         self.region, self.head, self.read_at = listener.region, listener.head, read.region
-        event = listener.event_argument
-        # The characters of "exit", where the call has them.
-        self.event_name: Span | None = (
-            (event.start + 1, event.end - 1) if event and event.text[1:-1] == "exit" else None
-        )
+
+    @property
+    def event_names(self) -> list[Node]:
+        """The `"exit"` of the listener and of each call that removes it, if all are literals."""
+        flow, listener = self._child.flow, self._listener
+        names = [listener.event_argument] if listener.event_argument else []
+        for use in self._child.uses:
+            if use.kind is Move.CALLED and use.member in UNLISTENS and use.arguments:
+                event, *callbacks = use.arguments
+                removed = {function for each in callbacks for function in functions_in(flow, each)}
+                is_other_event = isinstance(event.form, forms.Literal) and event.form.value != "exit"
+                if not is_other_event and not callbacks:
+                    return []  # it removes every `exit` listener, so it would have to name both events
+                if not is_other_event and not removed.isdisjoint(listener.functions):
+                    names.append(event)
+        is_plain = all(isinstance(name.form, forms.Literal) and name.tree is names[0].tree for name in names)
+        return list(dict.fromkeys(names)) if is_plain else []
 
 
-def early_outputs(flow: Flow, child: Child) -> Iterator[EarlyOutput]:
-    exits = [each for each in child.end_listeners if each.event == "exit"]
-    on_data = [each for each in child.listeners if each.name in ("stdout", "stderr") and each.event == "data"]
-    reads = [read for each in on_data if exits for read in _reads_of_collected(flow, each)]
+def early_outputs(child: Child) -> Iterator[EarlyOutput]:
+    flow, exits = child.flow, [each for each in child.end_listeners if each.event == "exit"]
+    reads = [
+        read
+        for collector in (collectors_of(child) if exits else ())
+        for store in collector.stores
+        for read in store.reads
+        if read.owner is not store.target.owner
+        and purposes_of(flow, read, collector.stream) - {Purpose.MESSAGE}
+        and not (collector.stream == "stderr" and Purpose.DATA not in purposes_of(flow, read, "stderr"))
+    ]
     on_drained = [each for each in child.listeners if each.event in ("close", "end")]
     for listener in exits if reads else ():
-        functions = listener.functions
-        if any(function in other.functions for other in on_drained for function in functions):
+        if any(function in other.functions for other in on_drained for function in listener.functions):
             continue  # one callback counts both events
-        for read in reads:
-            is_direct = read.owner in functions and not _has_await_between(read.owner.start, read)
-            if is_direct or (not on_drained and _is_reached_from(flow, listener, functions, read)):
-                yield EarlyOutput(listener, read)
-                break
+        starts = [(function, function.start) for function in listener.functions]
+        if not on_drained and (awaited := listener.awaited):
+            starts.append((awaited.site.owner, awaited.site.end))
+        # With a listener for `close` too, a function that both call may well wait for both.
+        depth = 0 if on_drained else _DEEPEST_CALL
+        found = (read for start in starts for read in _run_at_once(flow, *start, reads, depth))
+        if read := next(found, None):
+            yield EarlyOutput(child, listener, read)
 
 
-def _is_reached_from(flow: Flow, listener: Listener, functions: list[Node], read: Node) -> bool:
-    """The read comes straight after awaiting the event, or is in a function that the listener calls."""
-    if (awaited := listener.awaited) and read.owner is awaited.site.owner and awaited.site.end <= read.start:
-        return not _has_await_between(awaited.site.end, read)
-    mentions = flow.places.mentions_of_function(read.owner) if read.owner.depth else []
-    return any(
-        call_of(each) and each.owner in functions and not _has_await_between(each.owner.start, each)
-        for each in mentions
-    )
+def _run_at_once(flow: Flow, function: Node, start: int, reads: list[Node], depth: int) -> Iterator[Node]:
+    """The reads that a function makes, itself or in what it calls, from `start` until it next awaits."""
+    words = function.tree.nodes_of("await", function)
+    awaits = (each for each in words if each.owner is function and each.start >= start)
+    end = next((each.end for each in awaits if each.form is not forms.OTHER), function.end)
 
+    def is_in_reach(node: Node) -> bool:
+        return node.owner is function and start <= node.start < end
 
-def _has_await_between(start: int, node: Node) -> bool:
-    return bool(node.tree.words.find(b"await", start, node.start))
-
-
-def _reads_of_collected(flow: Flow, listener: Listener) -> Iterator[Node]:
-    functions = listener.functions
-    for scope in functions or filter(None, [listener.callback]):
-        for name in _names_in(scope):
-            place = flow.places.variable(name)
-            if place.home and not scope.contains(place.home) and (collector := _collector(name)):
-                key = last_name(collector) if collector is not name else None
-                for read in place.reads:
-                    picked = member_of(read)
-                    if not scope.contains(read) and not (
-                        picked and (binder_of(picked) or key not in (None, last_name(picked)))
-                    ):
-                        yield read
-
-
-def _collector(name: Node) -> Node | None:
-    """The variable, or the member of it, if this use adds to it."""
-    for node in filter(None, (name, member_of(name))):
-        access, above = member_of(node), node.parent.form
-        if access and last_name(access) == "push":
-            return node
-        if isinstance(above, forms.Assign) and node is above.target and above.value:
-            if above.operator == "+" or node.tree.find(name.text, above.value):
-                return node
-    return None
-
-
-def _names_in(node: Node) -> Iterator[Node]:
-    pending = [node.raw]
-    while pending:
-        raw = pending.pop()
-        if raw.type == "identifier" and isinstance((name := node.tree.at(raw.start_byte)).form, forms.Name):
-            yield name
-        pending += raw.named_children
+    yield from filter(is_in_reach, reads)
+    calls = filter(is_in_reach, calls_in(function)) if depth and function.depth else ()
+    for callee in (each for call in calls for each in functions_in(flow, callee_of(call))):
+        yield from _run_at_once(flow, callee, callee.start, reads, depth - 1)

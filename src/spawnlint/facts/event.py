@@ -1,32 +1,89 @@
-"""One thing that a file does with a child, and when."""
+"""One thing that a program does with a child, and when."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from spawnlint.dataflow.forward_uses import Use
-from spawnlint.syntax.control import can_follow, completes_cover
+from spawnlint.facts.functions import calls_leading_to
+from spawnlint.syntax import forms
+from spawnlint.syntax.control import can_follow, completes_cover, jump_ending, loops_around
 
 if TYPE_CHECKING:
+    from spawnlint.dataflow.forward_uses import Use
+    from spawnlint.dataflow.solver import Flow
     from spawnlint.syntax.forms import Node
 
 
 class Event:
-    def __init__(self, use: Use, site: Node | None = None) -> None:
-        self.use, self.site = use, site or use.site
+    def __init__(self, flow: Flow, use: Use, site: Node | None = None) -> None:
+        self._flow, self.use, self.site = flow, use, site or use.site
         self.name = use.member
         self.region = self.site.region
         self.head = self.site.region_to(use.node)
-        self.is_shared = use.is_shared  # it may act on another child
+        self.trace = (*(call for call, _ in use.stack), self.site)  # the calls that lead here, then the site
+
+    def beside(self, other: Event) -> list[tuple[Node, Node]]:
+        """Where this event and another happen, as seen from a function that leads to both.
+
+        A `kill()` inside `stop(child)` happens at that call. With no such function, either can come first.
+        """
+        mine, theirs = self.trace, other.trace
+        while len(mine) > 1 and len(theirs) > 1 and mine[0] is theirs[0]:
+            mine, theirs = mine[1:], theirs[1:]
+        if same := [(a, b) for a in mine for b in theirs if a.owner is b.owner]:
+            return same[:1]
+        flow = self._flow
+        return [(a, b) for a in mine for b in calls_leading_to(flow, theirs[0].owner, a.owner)] or [
+            (a, b) for b in theirs for a in calls_leading_to(flow, mine[0].owner, b.owner)
+        ]
 
     def can_follow(self, earlier: Event) -> bool:
-        return self.use is not earlier.use and can_follow(self.site, earlier.site, self.use.origin)
+        if self.use is earlier.use:
+            return False
+        pairs = self.beside(earlier)
+        origins = (self.use.origin, earlier.use.origin)
+        return not pairs or any(_can_follow(mine, theirs, origins) for mine, theirs in pairs)
 
     def always_precedes(self, later: Event) -> bool:
-        is_earlier = self.site.owner is later.site.owner and self.site.end <= later.site.start
-        return is_earlier and completes_cover(self.site, later.site, set())
+        pairs = self.beside(later)
+        return bool(pairs) and all(a.end <= b.start and completes_cover(a, b, set()) for a, b in pairs)
 
     def comes_after(self, earlier: Event) -> bool:
-        """It comes later in the same function, on some path."""
-        is_later = self.site.owner is earlier.site.owner and earlier.site.end <= self.site.start
-        return is_later and can_follow(self.site, earlier.site)
+        """It is written later, and some path leads from the other to it."""
+        return any(b.end <= a.start and can_follow(a, b) for a, b in self.beside(earlier))
+
+    @property
+    def loops(self) -> list[Node]:
+        """Those that repeat it for one and the same child."""
+        return [
+            loop
+            for site in self.trace
+            for loop in loops_around(site)
+            if not loop.contains(self.use.origin) and not _leads_to(site, self.use.origin, self.use)
+        ]
+
+
+def _leads_to(call: Node, origin: Node, use: Use) -> bool:
+    """Whether a call on the stack is one that the child is started under."""
+    functions = [function for _, function in use.stack]
+    calls = [each for each, _ in use.stack]
+    return call in calls and any(each.contains(origin) for each in functions[calls.index(call) :])
+
+
+def _can_follow(later: Node, earlier: Node, origins: tuple[Node, Node]) -> bool:
+    if earlier.end > later.end and _leaves_loop(earlier, later):
+        return False
+    return all(can_follow(later, earlier, origin) for origin in origins)
+
+
+def _leaves_loop(node: Node, start: Node) -> bool:
+    """Whether a jump after `node` keeps the loop from getting back to `start`."""
+    for above in node.ancestry():
+        if above.contains(start):
+            break
+        is_jump = above.form is forms.BLOCK or isinstance(above.form, forms.Jump)
+        if is_jump and jump_ending(above) in ("return", "raise", "break"):
+            has_inner_loop = any(not loop.contains(start) for loop in loops_around(above))
+            if not has_inner_loop or jump_ending(above) != "break":
+                return True
+    return False

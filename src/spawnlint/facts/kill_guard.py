@@ -35,7 +35,7 @@ def kill_guards(flow: Flow) -> list[KillGuard]:
         if not call or not isinstance(access.form, forms.Member) or not isinstance(call.form, forms.Call):
             continue
         child, arguments = access.form.target, call.form.arguments
-        if child.text != "process":
+        if last_name(child) != "process" or isinstance(child.form, forms.Member):
             kills[_identity(flow, child)].append(child)
         elif arguments and (owner := _owner_of_pid(arguments[0])):
             child, arguments = owner, arguments[1:]

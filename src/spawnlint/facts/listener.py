@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from spawnlint.dataflow.forward_uses import LISTENS, Use, callee_paths, promise_around
+from spawnlint.dataflow.forward_steps import Move
+from spawnlint.dataflow.forward_uses import LISTENS, Use, Walk, callee_paths, functions_in, promise_around
 from spawnlint.dataflow.texts import constants
-from spawnlint.dataflow.values import Closure, Pending
+from spawnlint.dataflow.values import Pending
 from spawnlint.facts.event import Event
+from spawnlint.facts.functions import chain_around, is_awaited, is_whole_statement
+from spawnlint.syntax import forms
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
@@ -20,30 +24,52 @@ class Listener(Event):
     """`name` is that of the stream, or empty for the child itself."""
 
     def __init__(self, flow: Flow, use: Use) -> None:
-        super().__init__(use)
-        self._flow, self.name = flow, use.member.rpartition(".")[0]
-        self.is_events_once = use.kind == "passed"
+        super().__init__(flow, use)
+        self.is_events_once = use.kind is Move.PASSED
+        self.name = use.member if self.is_events_once else use.member.rpartition(".")[0]
         arguments = iter(use.arguments[self.is_events_once :])
         self.event_argument = next(arguments, None)
         self.callback = None if self.is_events_once else next(arguments, None)
         names = self.event_argument and constants(flow, Pending(self.event_argument, None))
         self.event = str(names[0]) if names and len(names) == 1 else None  # None where it is not constant
 
-    @property
+    @cached_property
     def functions(self) -> list[Node]:
-        values = self._flow.values(self.callback) if self.callback else ()
-        return [value.node for value in values if type(value) is Closure]
+        return functions_in(self._flow, self.callback) if self.callback else []
 
     @property
+    def promise(self) -> Node | None:
+        """`once(child, …)`, or the `new Promise(…)` that holds this listener."""
+        return promise_around(self.site.owner) if self.callback else self.site
+
+    @cached_property
     def awaited(self) -> Event | None:
-        """`await once(child, …)`, or the `await new Promise(…)` that holds this listener."""
-        promise = promise_around(self.site.owner) if self.callback else self.site
-        return (
-            Event(self.use, promise.parent) if promise and promise.parent.type == "await_expression" else None
-        )
+        """The `await` of `promise`."""
+        if not (promise := self.promise):
+            return None
+        if is_awaited(promise):
+            return Event(self._flow, self.use, promise.parent)
+        awaits = Walk(self._flow).awaits_of(promise, self.use.stack)
+        return Event(self._flow, awaits[0]._replace(origin=self.use.origin)) if len(awaits) == 1 else None
+
+    @property
+    def stream_in_statement(self) -> str | None:
+        """The `child.stdout.` or `child.stdout?.` of a statement that only adds listeners to that stream."""
+        stream = method = self.use.node
+        while isinstance(form := stream.form, forms.Member):
+            stream = form.target
+        is_plain = isinstance(stream.form, forms.Name | forms.This) and isinstance(method.form, forms.Member)
+        if not (is_plain and is_whole_statement(chain_around(self.site)) and stream.start == method.start):
+            return None
+        prefix = "".join(method.text.removesuffix(self.use.path[-1]).split())
+        return prefix if prefix.endswith(".") and not {"/", "(", "["} & set(prefix) else None
+
+    @property
+    def hears_errors(self) -> bool:
+        return self.event in ("error", None) or self.is_events_once  # which rejects on `error`
 
 
 def is_listener(flow: Flow, use: Use) -> bool:
-    if use.kind == "passed":
-        return not use.member and bool(_AWAITS_EVENT & callee_paths(flow, use.site))
-    return use.kind == "called" and use.member.rpartition(".")[2] in LISTENS
+    if use.kind is Move.PASSED:
+        return not use.keys and bool(_AWAITS_EVENT & callee_paths(flow, use.site))
+    return use.kind is Move.CALLED and use.member.rpartition(".")[2] in LISTENS

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.dataflow.forward_uses import Use, callee_paths
+from spawnlint.dataflow.forward_steps import Move
+from spawnlint.dataflow.forward_uses import Use, alternatives, callee_paths
+from spawnlint.facts.functions import callee_of, calls_in, nodes_in
+from spawnlint.facts.guesses import is_message_function
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import conditions_of, implied_by, jump_ending
 from spawnlint.syntax.targets import last_name
@@ -15,22 +17,44 @@ if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
     from spawnlint.syntax.forms import Node
 
-_ACTS = r"\b(?:exit\w*|kill|throw|return|reject|die|fail\w*|abort)\b|[^=!<>]=[^=>]"
-_NOTHING = ("null", "undefined", "void 0")
+_ACTIONS = ("return_statement", "throw_statement", "assignment_expression")
+
+
+def is_defaulted(exit: Use) -> bool:
+    """On its way, something other than 0 takes the place of null, as in `status ?? 1`."""
+    for operand in exit.choices:
+        if any(_is_literal(each, 0) for each in alternatives(operand)):
+            return False
+        match operand.parent.form:
+            case forms.Operation(operands=[left, right]) if left is operand and not _is_literal(
+                right, None, ...
+            ):
+                return True
+    return False
+
+
+def becomes_zero(exit: Use) -> bool:
+    return any(_is_literal(each, 0) for operand in exit.choices for each in alternatives(operand))
+
+
+def _is_literal(node: Node, *values: object) -> bool:
+    return isinstance(node.form, forms.Literal) and node.form.value in values
 
 
 def tests_signal(use: Use, exit: Use) -> bool:
-    return use.kind == "tested" and _comes_first(use, exit) and _has_effect(use, exit)
+    return use.kind is Move.TESTED and _comes_first(use, exit) and _has_effect(use, exit)
 
 
 def rules_out_null(use: Use, exit: Use) -> bool:
-    if use.kind not in ("tested", "passed") or not _comes_first(use, exit):
+    if use.kind not in (Move.TESTED, Move.PASSED) or not _comes_first(use, exit):
         return False
     form = use.site.form
     if isinstance(form, forms.Call):
         return last_name(form.callee) in ("isInteger", "isFinite")
     operator, operands = (form.operator, form.operands) if isinstance(form, forms.Operation) else ("", [])
-    if operator == "typeof" or (operator in ("==", "!=") and any(each.text in _NOTHING for each in operands)):
+    if operator == "typeof" or (
+        operator in ("==", "!=") and any(_is_literal(each, None, ...) for each in operands)
+    ):
         return _has_effect(use, exit)
     return any(
         (test is use.node and holds)
@@ -42,13 +66,14 @@ def rules_out_null(use: Use, exit: Use) -> bool:
 def rules_out_wait_status(flow: Flow, uses: list[Use], exit: Use) -> bool:
     """The status is known to be 0 there, is compared with a byte's range, or is converted on some path."""
     for use in uses:
-        if use.kind != "tested" or not _comes_first(use, exit):
+        if use.kind is not Move.TESTED or not _comes_first(use, exit):
             continue
         form = use.site.form
         operator, operands = (form.operator, form.operands) if isinstance(form, forms.Operation) else ("", [])
-        if operator in ("<", "<=", ">", ">=") and any(each.text in ("255", "256") for each in operands):
+        if operator in ("<", "<=", ">", ">=") and any(_is_literal(each, 255, 256) for each in operands):
             return True
-        for test, holds in _known_at(exit, use):
+        on_the_way = (each for operand in exit.choices for each in conditions_of(operand))
+        for test, holds in (*_known_at(exit, use), *on_the_way):
             if (test is use.node and not holds) or (test is use.site and holds == (operator == "==")):
                 return True
     if not isinstance(exit.node.form, forms.Name):
@@ -76,8 +101,19 @@ def _has_effect(use: Use, exit: Use) -> bool:
         return True
     branch, form = found
     if branch.type == "ternary_expression":
-        return all(arm.text != "0" for arm in form.arms)
-    return branch.contains(exit.node) or any(re.search(_ACTS, arm.text) for arm in form.arms)
+        return not any(_is_literal(arm, 0) for arm in form.arms)
+    return branch.contains(exit.node) or any(map(_acts, form.arms))
+
+
+def _acts(arm: Node) -> bool:
+    """Whether code does more than show a message."""
+    statements = (
+        call for call in calls_in(arm) if call.parent.type in ("expression_statement", "await_expression")
+    )
+    names = (last_name(callee_of(call)) for call in statements)
+    return any(nodes_in(arm, _ACTIONS)) or any(
+        name != "write" and not is_message_function(name) for name in names
+    )
 
 
 def _known_at(exit: Use, use: Use) -> Iterator[tuple[Node, bool]]:
@@ -85,6 +121,8 @@ def _known_at(exit: Use, use: Use) -> Iterator[tuple[Node, bool]]:
     yield from conditions_of(exit.node)
     if (found := _branch_on(use.node)) and not found[0].contains(exit.node) and (test := found[1].test):
         arm = found[1].arms[0]
-        hands_it_on = arm.tree.find("return", arm) and f"return {use.node.text}" in arm.text
-        if not hands_it_on and (jump_ending(arm) or arm.tree.find("exit", arm)):
+        returned = (getattr(each.form, "value", None) for each in nodes_in(arm, ("return_statement",)))
+        hands_it_on = any(each and last_name(each) == last_name(use.node) for each in returned)
+        exits = any(last_name(callee_of(call)) in ("exit", "_exit") for call in calls_in(arm))
+        if not hands_it_on and (jump_ending(arm) or exits):
             yield from implied_by(test, False)

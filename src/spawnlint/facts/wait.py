@@ -2,106 +2,160 @@
 
 from __future__ import annotations
 
-import re
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from spawnlint.dataflow.forward_steps import Move
 from spawnlint.dataflow.forward_uses import Use, callee_paths
-from spawnlint.dataflow.values import is_falsy, is_nothing
+from spawnlint.dataflow.values import External, Items, Pending, is_falsy, is_nothing, unedited
 from spawnlint.facts.event import Event
+from spawnlint.facts.functions import callee_of, is_awaited
 from spawnlint.syntax import forms
-from spawnlint.syntax.control import can_follow, jump_ending, loops_around
+from spawnlint.syntax.control import can_follow, jump_ending
+from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.values import Frame
     from spawnlint.syntax.forms import Node
+
+_DEADLINES = {"asyncio.timeout", "asyncio.timeout_at", "async_timeout.timeout", "async_timeout.timeout_at"}
+_CATCH_ALL = ("Exception", "BaseException")
 
 
 class Wait(Event):
     """`wait`, `communicate` or `poll`."""
 
-    def __init__(self, flow: Flow, use: Use, is_asyncio: bool) -> None:
-        super().__init__(use)
-        self._flow, self.is_asyncio = flow, is_asyncio
+    def __init__(self, flow: Flow, use: Use, is_asyncio: bool, frame: Frame | None) -> None:
+        super().__init__(flow, use)
+        self.is_asyncio, self._frame = is_asyncio, frame
+        self.is_called = use.kind is Move.CALLED
 
     @cached_property
     def has_timeout(self) -> bool:
         if not self.is_asyncio:
             return self._is_set(_argument(self.site, "timeout", 0 if self.name == "wait" else 1))
-        if "asyncio.wait_for" in callee_paths(self._flow, self.site.parent):
+        if self._is_in_wait_for:
             return self._is_set(_argument(self.site.parent, "timeout", 1))
         blocks = [above.form for above in self.site.ancestry() if above.owner is self.site.owner]
         items = [item for block in blocks if isinstance(block, forms.With) for item in block.items]
-        return any("asyncio.timeout" in callee_paths(self._flow, item) for item in items)
+        calls = [getattr(item.form, "value", None) or item for item in items]
+        return any(_DEADLINES & callee_paths(self._flow, call) for call in calls)
+
+    @property
+    def _is_in_wait_for(self) -> bool:
+        return "asyncio.wait_for" in callee_paths(self._flow, self.site.parent)
 
     def _is_set(self, argument: Node | None) -> bool:
-        is_called = self.use.kind == "called"
-        return bool(is_called and argument and not all(map(is_nothing, self._flow.local.values(argument))))
+        values = self._flow.local.values(argument, self._frame) if self.is_called and argument else ()
+        return not all(map(is_nothing, values))
 
     @property
     def sends_input(self) -> bool:
-        data = (
-            _argument(self.site, "input", 0)
-            if (self.name, self.use.kind) == ("communicate", "called")
-            else None
-        )
-        return bool(data and not all(map(is_falsy, self._flow.local.values(data))))
+        data = _argument(self.site, "input", 0) if self.name == "communicate" and self.is_called else None
+        return bool(data and not all(map(is_falsy, self._flow.local.values(data, self._frame))))
 
     @property
     def blocks_without_reading(self) -> bool:
         if self.name == "poll":
-            loop = next(loops_around(self.site), None)
-            source = loop and getattr(loop.form, "source", None)
-            return bool(source and source.contains(self.site))
-        is_concurrent = self.site.parent.type == "call" and "wait_for" not in self.site.parent.text
-        return self.name == "wait" and self.use.kind == "called" and not (self.is_asyncio and is_concurrent)
+            return any(_decides_end_of(loop, self.site) for loop in self.loops)
+        is_waited_for = not self.is_asyncio or is_awaited(self.site) or self._is_in_wait_for
+        return self.name == "wait" and self.is_called and is_waited_for
 
     @property
     def is_retried(self) -> bool:
         """Its timeout is caught inside a loop that goes on."""
-        loop = next(loops_around(self.site), None)
-        return bool(
-            loop
-            and not loop.contains(self.use.origin)
-            and any(loop.contains(guard) and not self._leaves(guard) for guard in self._guards())
-        )
+        guards = [guard for site in self.trace for guard in _guards(site) if not self._leaves(guard)]
+        return any(loop.contains(guard) for loop in self.loops for guard in guards)
 
     def is_followed_on_timeout_by(self, event: Event) -> bool:
-        if event.use is self.use or event.site.owner is not self.site.owner:
-            return event.use is not self.use
-        for guard in self._guards():
+        if event.use is self.use:
+            return False
+        pairs = self.beside(event)
+        return not pairs or any(self._runs_on_timeout(mine, theirs) for mine, theirs in pairs)
+
+    def _runs_on_timeout(self, site: Node, later: Node) -> bool:
+        inner = self.trace[self.trace.index(site) + 1 :] if site in self.trace else self.trace
+        if any(self._is_swallowed_by(guard) for each in inner for guard in _guards(each)):
+            return can_follow(later, site)
+        for guard in _guards(site):
             form = guard.form
             clauses = [*self._handlers(form), form.final] if isinstance(form, forms.Try) else []
-            if any(clause and clause.contains(event.site) for clause in clauses):
+            if any(clause and clause.contains(later) for clause in clauses):
                 return True
-            if event.site.start >= guard.end and not self._leaves(guard) and can_follow(event.site, guard):
+            if later.start >= guard.end and not self._leaves(guard) and can_follow(later, guard):
                 return True
         return False
 
     def _handlers(self, statement: forms.Try) -> list[Node]:
         """The one that catches its timeout, if any does."""
-        names = r"Timeout(?:Error)?\b" if self.is_asyncio else r"Timeout(?!Error)|SubprocessError"
-        caught = ((handler, getattr(handler.form, "caught", None)) for handler in statement.handlers)
-        return [
-            each
-            for each, types in caught
-            if not types or re.search(rf"{names}|\b(?:Base)?Exception\b", types.text)
-        ][:1]
+        own = ("TimeoutError", "CancelledError") if self.is_asyncio else ("TimeoutExpired", "SubprocessError")
 
-    def _leaves(self, guard: Node) -> bool:
+        def catches(handler: Node) -> bool:
+            classes = handler.children()[:-1]
+            names = {name for each in classes for name in _class_names(self._flow, each)}
+            return not classes or not names.isdisjoint((*own, *_CATCH_ALL))
+
+        return list(filter(catches, statement.handlers))[:1]
+
+    def _leaves(self, guard: Node, jumps: tuple[str, ...] = ("return", "raise")) -> bool:
         """Whether the code after a guard is skipped on a timeout."""
         form = guard.form
         return isinstance(form, forms.Try) and all(
-            jump_ending(each) in ("return", "raise") for each in self._handlers(form)
+            jump_ending(each) in jumps for each in self._handlers(form)
         )
 
-    def _guards(self) -> list[Node]:
-        """The `try` statements and `suppress` blocks that see its timeout."""
-        return [
-            above.parent
-            for above in self.site.ancestry()
-            if above.owner is self.site.owner and _is_guarded(above)
-        ]
+    def _is_swallowed_by(self, guard: Node) -> bool:
+        return not self._leaves(guard, ("raise",))
+
+
+def _guards(site: Node) -> list[Node]:
+    """The `try` statements and `suppress` blocks of its function that see what a node raises."""
+    return [above.parent for above in site.ancestry() if above.owner is site.owner and _is_guarded(above)]
+
+
+def _is_guarded(node: Node) -> bool:
+    form = node.parent.form
+    if isinstance(form, forms.With):
+        calls = (getattr(item.form, "value", None) or item for item in form.items)
+        return any(last_name(callee_of(call)) in ("suppress", "raises", "assertRaises") for call in calls)
+    return isinstance(form, forms.Try) and node is not form.final
+
+
+def _class_names(flow: Flow, caught: Node, depth: int = 3) -> Iterator[str]:
+    """What the classes of an `except` clause are called where they are defined."""
+    if isinstance(form := caught.form, forms.Assign) and form.value:
+        caught = form.value
+    yield last_name(caught)
+    for value in map(unedited, flow.local.values(caught)):
+        if type(value) is External:
+            yield value.path.rpartition(".")[2]
+        elif type(value) is Items and depth:
+            items = (item.node for item in value.items if type(item) is Pending)
+            yield from (name for item in items for name in _class_names(flow, item, depth - 1))
+
+
+def _decides_end_of(loop: Node, poll: Node) -> bool:
+    """The loop runs until the child ends. One that only raises then is waiting for something else."""
+    if not isinstance(form := loop.form, forms.Loop) or form.source is None:
+        return False
+    if form.source.contains(poll):
+        return True
+    statement = poll.parent.parent if isinstance(poll.parent.form, forms.Assign) else None
+    if statement and statement.type == "expression_statement":  # `status = child.poll()`
+        name = last_name(getattr(poll.parent.form, "target", poll))
+        tests = [each for each in loop.tree.nodes_of(name, loop) if isinstance(each.form, forms.Name)]
+    else:
+        tests = [poll]
+    return any(form.source.contains(test) or _ends_loop(test) for test in tests)
+
+
+def _ends_loop(test: Node) -> bool:
+    for above in test.ancestry():
+        if isinstance(form := above.parent.form, forms.Branch) and above is form.test:
+            return any(jump_ending(arm) in ("break", "return", "continue") for arm in form.arms)
+    return False
 
 
 def _argument(node: Node, name: str, index: int) -> Node | None:
@@ -110,10 +164,3 @@ def _argument(node: Node, name: str, index: int) -> Node | None:
     by_name = next((entry.value for entry in call.keywords if entry.key == name), None)
     by_position = call.arguments[index] if index < len(call.arguments) else None
     return by_name or (None if by_position and isinstance(by_position.form, forms.Spread) else by_position)
-
-
-def _is_guarded(node: Node) -> bool:
-    form = node.parent.form
-    if isinstance(form, forms.With):
-        return any("suppress" in item.text or "raises" in item.text.lower() for item in form.items)
-    return isinstance(form, forms.Try) and node is not form.final

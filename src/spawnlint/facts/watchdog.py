@@ -1,56 +1,205 @@
-"""Timers that kill a Node child."""
+"""Timers that kill a Node child, or that give up waiting for it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.dataflow.forward_uses import Use, callee_paths, promise_around, uses_of
+from spawnlint.dataflow.forward import parameters_of
+from spawnlint.dataflow.forward_steps import Move
+from spawnlint.dataflow.forward_uses import Walk, callee_paths, functions_in, promise_around
+from spawnlint.dataflow.texts import constants
+from spawnlint.dataflow.values import External, Pending, unedited
+from spawnlint.facts.functions import (
+    arguments_of,
+    callee_of,
+    calls_in,
+    functions_called_by,
+    mentions_of,
+)
 from spawnlint.syntax import forms
-from spawnlint.syntax.targets import call_of
+from spawnlint.syntax.targets import call_of, last_name
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
     from spawnlint.facts.child import Child
-    from spawnlint.facts.event import Event
+    from spawnlint.facts.listener import Listener
     from spawnlint.syntax.forms import Node
 
 _TIMERS = {"setTimeout", "timers.setTimeout"}
+_SLEEPS = {"timers/promises.setTimeout", "timers.promises.setTimeout", "timers/promises.scheduler.wait"}
+_LONGEST_GRACE = 5000  # milliseconds
 
 
-class Watchdog:
-    def __init__(self, flow: Flow, timer: Node) -> None:
-        assert isinstance(timer.form, forms.Call)
-        self.region, self.head = timer.region, timer.form.callee.region
-        start = timer.parent.start
-        is_disposed = b"using " in flow.tree.code[max(start - 6, 0) : start + 6]
-        self.is_released = is_disposed or any(map(_may_release, uses_of(flow, timer)))
+class Timer:
+    """`call` sets it. `site` is where the program asks for it: that call, or one of a sleep function."""
+
+    def __init__(self, flow: Flow, call: Node, site: Node | None = None) -> None:
+        self._flow, self.call, self.site = flow, call, site or call
+        self.region, self.head = self.site.region, callee_of(self.site).region
+
+    @property
+    def is_sleep(self) -> bool:
+        return self.site is not self.call or bool(_SLEEPS & callee_paths(self._flow, self.call))
+
+    @property
+    def is_released(self) -> bool:
+        """It may be cleared or unref'd: something takes the timer, or the sleep has options."""
+        if _SLEEPS & callee_paths(self._flow, self.call):
+            return any(
+                isinstance(each.form, forms.Mapping | forms.Name) for each in arguments_of(self.call)[1:]
+            )
+        statement = self.call.parent.parent.raw
+        if any(raw.type == "using" for raw in (*statement.children[:2], *self.call.parent.raw.children[:1])):
+            return True
+        return any(use.kind is not Move.TESTED for use in Walk(self._flow).from_value(self.call))
+
+    @property
+    def is_grace_period(self) -> bool:
+        """A short one that is set only once another timer has fired, as from SIGTERM to SIGKILL."""
+        delays = [constants(self._flow.local, Pending(each, None)) for each in arguments_of(self.call)[1:2]]
+        is_short = any(found and all(_is_within_grace(each) for each in found) for found in delays)
+        return is_short and any(_timers_running(self._flow, self.site.owner))
 
 
-def _may_release(use: Use) -> bool:
-    """It is cleared, unref'd or passed on. What a promise's executor returns is thrown away."""
-    return use.kind != "tested" and not (use.kind == "returned" and promise_around(use.node.owner))
+Watchdog = Timer
 
 
-def watchdogs(flow: Flow, child: Child) -> list[Watchdog]:
-    killers = (kill for kill in child.possible_kills if kill.name != "pid" or _is_in_kill_call(kill))
-    functions = (kill.site if kill.name == "kill.bind" else kill.site.owner for kill in killers)
-    timers = dict.fromkeys(timer for function in functions for timer in _timers_running(flow, function, 1))
-    return [Watchdog(flow, timer) for timer in timers]
+def _is_within_grace(delay: object) -> bool:
+    return isinstance(delay, int | float) and delay <= _LONGEST_GRACE
 
 
-def _is_in_kill_call(pid: Event) -> bool:
-    return any(
-        "kill" in above.form.callee.text.lower()
-        for above in pid.site.ancestry()[:2]
-        if isinstance(above.form, forms.Call)
-    )
+def watchdogs(child: Child) -> list[Timer]:
+    """The timers after which the child is killed."""
+    flow, timers = child.flow, list[Timer]()
+    for kill in (*(each for each in child.possible_kills if each.name != "pid"), *child.kills_by_pid):
+        if kill.name == "kill.bind":
+            timers += _timers_given(flow, kill.site)
+        for site in kill.trace[len(child.stack) :] or kill.trace:
+            timers += _timers_running(flow, site.owner)
+            races = (race for race in _races_in(flow, site.owner) if race.end <= site.start)
+            timers += (
+                each for race in races if _waits_for_end(child, race) for each in _timers_in(flow, race)
+            )
+    return list({timer.site: timer for timer in timers}.values())
 
 
-def _timers_running(flow: Flow, function: Node, callers: int) -> Iterator[Node]:
-    for mention in flow.places.mentions_of_function(function) if function.depth else ():
-        call = mention.parent.form
-        if isinstance(call, forms.Call) and call.arguments[:1] == [mention]:
-            yield from [mention.parent] if _TIMERS & callee_paths(flow, mention.parent) else []
-        elif callers and call_of(mention):
+def _timers_running(flow: Flow, function: Node, callers: int = 1) -> Iterator[Timer]:
+    for mention in mentions_of(flow, function):
+        if not call_of(mention):
+            yield from _timers_given(flow, mention)
+        elif callers:
             yield from _timers_running(flow, mention.owner, callers - 1)
+
+
+def _timers_given(flow: Flow, callback: Node) -> Iterator[Timer]:
+    """The timer of `setTimeout(callback)` or of `sleep(…).then(callback)`."""
+    call = callback.parent
+    if arguments_of(call)[:1] == [callback]:
+        if _TIMERS & callee_paths(flow, call):
+            yield Timer(flow, call)
+        elif isinstance(form := callee_of(call).form, forms.Member) and form.key == "then":
+            yield from _timers_behind(flow, form.target)
+
+
+def _promises(flow: Flow, node: Node) -> Iterator[Node]:
+    """The library calls, such as `new Promise(…)`, whose result an expression is, or is chained to."""
+    while isinstance(form := callee_of(node).form, forms.Member) and form.key in ("then", "catch", "finally"):
+        node = form.target
+    for value in map(unedited, flow.values(node)):
+        if type(value) is External and value.call:
+            yield from _promises(flow, value.call) if value.path.endswith(".then()") else [value.call]
+
+
+def _timers_behind(flow: Flow, promise: Node) -> Iterator[Timer]:
+    """The timer of a promise that only sleeps."""
+    site = promise
+    while isinstance(form := callee_of(site).form, forms.Member) and form.key in ("then", "catch"):
+        site = form.target
+    for made in _promises(flow, promise):
+        is_direct = site is made or not isinstance(site.form, forms.Call)
+        if _SLEEPS & callee_paths(flow, made):
+            yield Timer(flow, made, None if is_direct else site)
+        for executor in filter(promise_around, arguments_of(made)[:1]):
+            calls = [call for call in calls_in(executor) if call.owner is executor]
+            if len(timers := [call for call in calls if _TIMERS & callee_paths(flow, call)]) == len(calls):
+                yield from (Timer(flow, call, None if is_direct else site) for call in timers)
+
+
+def _races_in(flow: Flow, function: Node) -> list[Node]:
+    words = (word.parent for word in function.tree.nodes_of("race", function) if word.owner is function)
+    return [word.parent for word in words if "Promise.race" in callee_paths(flow, word.parent)]
+
+
+def _runners(race: Node) -> list[Node]:
+    return [item for each in arguments_of(race)[:1] for item in getattr(each.form, "items", [])]
+
+
+def _timers_in(flow: Flow, race: Node) -> Iterator[Timer]:
+    return (timer for runner in _runners(race) for timer in _timers_behind(flow, runner))
+
+
+def _waits_for_end(child: Child, race: Node) -> bool:
+    ends = {listener.promise for listener in child.end_listeners}
+    return any(made in ends for runner in _runners(race) for made in _promises(child.flow, runner))
+
+
+def timers_that_give_up(child: Child) -> Iterator[Timer]:
+    """Those that end the wait for a child while nothing ends the child."""
+    flow = child.flow
+    kills = [site for kill in child.possible_kills for site in kill.trace[len(child.stack) :] or kill.trace]
+    for listener in child.end_listeners:
+        if not (promise := listener.promise):
+            continue
+        is_for_end = listener.is_events_once or _settles(flow, listener, 0)
+        timers = list(_timers_settling(flow, listener, 1))
+        if is_for_end and not kills and any(each.name == "stdout" for each in child.listeners):
+            timers += _timers_settling(flow, listener, 0)  # it settles for part of the output
+        waiting = list(dict.fromkeys((promise.owner, *(site.owner for site in listener.trace))))
+        owners = dict.fromkeys((*waiting, child.start.owner))
+        races = [race for each in owners for race in _races_in(flow, each) if _waits_for_end(child, race)]
+        timers += (
+            timer for race in races for timer in _timers_in(flow, race) if not kills or _rejects(timer)
+        )
+        if timers and not (kills and (not is_for_end or _may_kill_after(flow, waiting, kills))):
+            yield from timers
+
+
+def _settler(flow: Flow, executor: Node, index: int) -> list[Node]:
+    """The mentions of a promise's `resolve`, which is parameter 0, or of its `reject`."""
+    parameters = parameters_of(executor)[index : index + 1] if promise_around(executor) else []
+    names = (getattr(each.form, "target", each) for each in parameters)
+    return [read for name in names if last_name(name) for read in flow.places.variable(name).reads]
+
+
+def _runs_any(flow: Flow, callback: Node, mentions: list[Node]) -> bool:
+    functions = functions_called_by(flow, functions_in(flow.local, callback))
+    return any(mention is callback or mention.owner in functions for mention in mentions)
+
+
+def _settles(flow: Flow, listener: Listener, index: int) -> bool:
+    mentions = _settler(flow, listener.site.owner, index)
+    return bool(listener.callback and _runs_any(flow, listener.callback, mentions))
+
+
+def _timers_settling(flow: Flow, listener: Listener, index: int) -> Iterator[Timer]:
+    executor = listener.site.owner
+    mentions = _settler(flow, executor, index)
+    words = executor.tree.nodes_of("setTimeout", executor) if mentions else []
+    for call in (call_of(word) or call_of(word.parent) for word in words):
+        if call and call.owner is executor and _TIMERS & callee_paths(flow, call):
+            if any(_runs_any(flow, callback, mentions) for callback in arguments_of(call)[:1]):
+                yield Timer(flow, call)
+
+
+def _rejects(timer: Timer) -> bool:
+    return len(parameters_of(timer.call.owner)) > 1 and promise_around(timer.call.owner) is not None
+
+
+def _may_kill_after(flow: Flow, waiting: list[Node], kills: list[Node]) -> bool:
+    """Whether the functions that wait, their callers, or what those call, hold one of the kills."""
+    callers = [mention.owner for function in waiting for mention in mentions_of(flow, function)]
+    around = [each for each in dict.fromkeys((*waiting, *callers)) if each.depth]
+    if any(not kill.owner.depth for kill in kills):
+        return True
+    return any(function.contains(kill) for function in functions_called_by(flow, around) for kill in kills)

@@ -4,7 +4,15 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Gives
-from spawnlint.rules.rule import BOTH, Problem, rule
+from spawnlint.facts.child import child_of
+from spawnlint.facts.pipes import (
+    block_before_reading,
+    has_known_program,
+    is_unread_until_the_end,
+    prints_little,
+    readers_of,
+)
+from spawnlint.rules.rule import BOTH, Problem, Rewrite, rule
 from spawnlint.rules.shared import OR_RUN_BOUNDED
 
 if TYPE_CHECKING:
@@ -12,13 +20,19 @@ if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
 
 
-@rule("error", BOTH, options=("stdout", "stderr"))
+@rule("error", BOTH, has_fix=True, options=("stdout", "stderr"))
 def undrained_pipe(call: SpawnCall) -> Iterator[Problem]:
     """The program waits for a child while nobody reads its piped output.
 
     A pipe holds some tens of kilobytes. Once it is full the child blocks, and a parent that is waiting
-    for it, or reading its other pipe to the end, waits for ever. Node's `spawn` pipes both streams unless
+    for it, polling it, reading its other pipe or writing to its stdin waits for ever. A pipe that is read
+    only under a switch, such as `if verbose`, counts as unread. Node's `spawn` pipes both streams unless
     told otherwise. In Python, `spawnlint.runtime.run_bounded` drains both, within a bound.
+
+    Programs that print next to nothing are left alone. So is a Node child that has one of its two streams
+    read, in a test or where the program is unknown, unless it is `detached` and so runs long.
+
+    The fix in Node, `.resume()`, is unsafe: it throws the output away.
 
     Wrong:
 
@@ -53,38 +67,48 @@ def undrained_pipe(call: SpawnCall) -> Iterator[Problem]:
     """
     if call.api.gives not in (Gives.STATUS, Gives.PROCESS, Gives.ASYNCIO):
         return
-    child = call.own_child
+    child = child_of(call)
     if call.api.gives is not Gives.STATUS and not (child and child.uses):
         return
     streams = {name: call.options.stream(name) for name in ("stdout", "stderr")}
     piped = [name for name, kind in streams.items() if kind in ("pipe", "sometimes")]
+    block = None
     if not child:
         stuck, help = piped, "use `subprocess.run`, which reads them, or `DEVNULL`"
     elif call.language == "python":
-        stuck = [name for name in piped if _can_fill(child, name, piped, streams[name] == "pipe")]
-        help = "read both streams at once with `communicate()`" + OR_RUN_BOUNDED
+        blocks = {name: block_before_reading(child, name, piped, streams[name] == "pipe") for name in piped}
+        stuck, block = [name for name in piped if blocks[name]], next(filter(None, blocks.values()), None)
+        help = "let `communicate()` write and read all the pipes at once" + OR_RUN_BOUNDED
     else:
-        stuck = [name for name in piped if _is_unread_until_the_end(child, name)]
+        stuck = [name for name in piped if is_unread_until_the_end(child, name, streams[name] == "pipe")]
+        is_choice = len(stuck) < len(piped)
+        if is_choice and ("sometimes" in streams.values() or not _may_be_loud_on_both(call)):
+            return
         help = 'read it, call `.resume()` on it, or set its `stdio` to `"ignore"` or `"inherit"`'
-    if stuck:
-        message = f"nobody reads the child's {' or '.join(stuck)} in time, so it hangs once the pipe is full"
-        yield Problem(call.region, message, help, mark=call.head)
+    if stuck and not prints_little(call):
+        yield Problem(
+            call.region,
+            f"nobody reads the child's {' or '.join(stuck)} in time, so it hangs once the pipe is full",
+            help,
+            mark=call.head,
+            note=(block.head if block else None, "this blocks first"),
+            fix=lambda: _resume(child, stuck) if child and call.language == "javascript" else None,
+        )
 
 
-def _can_fill(child: Child, stream: str, piped: list[str], is_always_piped: bool) -> bool:
-    """The program blocks, on the child or on the other pipe, before anything relieves this one."""
-    blocks = [wait for wait in child.waits if wait.blocks_without_reading]
-    reads = [read for other in piped if other != stream for read in child.reads_to_end(other)]
-    readers = [*child.touches(stream), *(wait for wait in child.waits if wait.name == "communicate")]
-    if readers and not is_always_piped:
-        return False  # the same condition may decide on the pipe and on the reading
-    relief = [*readers, *child.possible_kills]
-    return any(not any(block.can_follow(earlier) for earlier in relief) for block in (*blocks, *reads))
+def _may_be_loud_on_both(call: SpawnCall) -> bool:
+    """Whoever reads one stream has likely picked the busy one. Doubting that takes a reason."""
+    return not call.flow.settings.is_test and bool(call.options["detached"].set_at or has_known_program(call))
 
 
-def _is_unread_until_the_end(child: Child, stream: str) -> bool:
-    touches = child.touches(stream)
-    return any(
-        not touches or ((awaited := listener.awaited) and all(map(awaited.always_precedes, touches)))
-        for listener in child.end_listeners
-    )
+def _resume(child: Child, streams: list[str]) -> Rewrite | str:
+    from spawnlint.fix.edits import insert_statement_after
+
+    if not (handle := child.variable):
+        return "the child is not kept in a variable of the function that starts it"
+    if any(reader.site.owner is not handle.owner for name in streams for reader in readers_of(child, name)):
+        return "other code reads the stream later, and would miss its start"
+    if any(each.awaited and readers_of(child, name) for each in child.end_listeners for name in streams):
+        return "the stream is read after the wait, and would be empty by then"
+    changes = (insert_statement_after(handle, f"{handle.text}.{name}?.resume()") for name in streams)
+    return Rewrite("unsafe", "Discard the unread output", *changes, risk="the output is thrown away")

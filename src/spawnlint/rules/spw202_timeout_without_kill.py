@@ -3,19 +3,24 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.rules.rule import PYTHON, Problem, rule
+from spawnlint.facts.child import child_of
+from spawnlint.facts.watchdog import timers_that_give_up
+from spawnlint.rules.rule import BOTH, Problem, rule
 from spawnlint.rules.shared import OR_RUN_BOUNDED
 
 if TYPE_CHECKING:
+    from spawnlint.facts.child import Child
     from spawnlint.facts.spawn import SpawnCall
+    from spawnlint.facts.wait import Wait
 
 
-@rule("error", PYTHON, options=())
+@rule("error", BOTH, options=())
 def timeout_without_kill(call: SpawnCall) -> Iterator[Problem]:
-    """`wait` or `communicate` has a timeout, and the child is left running when it expires.
+    """The wait for a child has a timeout, and the child is left running when it expires.
 
-    Unlike `subprocess.run`, these only raise; so does `asyncio.wait_for`. Leaving `with Popen(…)` then
-    waits without any limit. `spawnlint.runtime.run_bounded` ends the child, and all that it started.
+    Unlike `subprocess.run`, `wait` and `communicate` only raise; so does `asyncio.wait_for`. Leaving
+    `with Popen(…)` then waits without any limit. `spawnlint.runtime.run_bounded` ends the child, and all
+    that it started. In Node, a timer that rejects a promise, or wins a race, does not stop the child either.
 
     Wrong:
 
@@ -24,6 +29,15 @@ def timeout_without_kill(call: SpawnCall) -> Iterator[Problem]:
 
     child = Popen(["ping", "host"])
     child.wait(timeout=5)
+    ```
+
+    ```js
+    import { spawn } from "node:child_process";
+
+    await new Promise((resolve, reject) => {
+      spawn("ping", ["host"], { stdio: "ignore" }).on("error", reject).on("close", resolve);
+      setTimeout(reject, 5000, new Error("too slow")).unref();
+    });
     ```
 
     Right:
@@ -38,15 +52,37 @@ def timeout_without_kill(call: SpawnCall) -> Iterator[Problem]:
         child.kill()
         child.wait()
     ```
+
+    ```js
+    import { spawn } from "node:child_process";
+
+    await new Promise((resolve, reject) => {
+      const options = { stdio: "ignore", signal: AbortSignal.timeout(5000) };
+      spawn("ping", ["host"], options).on("error", reject).on("close", resolve);
+    });
+    ```
     """
-    child = call.own_child
+    child = child_of(call)
     if not child or child.is_stopped_elsewhere:
         return
-    for wait in child.waits:
-        if not wait.has_timeout or any(wait.can_follow(kill) for kill in child.possible_kills):
-            continue
-        later = [*child.possible_kills, *(other for other in child.waits if other.name != "poll")]
-        if not wait.is_retried and not any(wait.is_followed_on_timeout_by(event) for event in later):
-            message = f"when `{wait.name}` times out, the child is left running"
-            help = "catch the timeout, then `kill()` the child and wait for it" + OR_RUN_BOUNDED
-            yield Problem(wait.region, message, help, mark=wait.head, note=(call.head, "started here"))
+    note = (call.head, "started here")
+    if call.language == "python":
+        for wait in child.waits:
+            if wait.has_timeout and _abandons(child, wait):
+                message = f"when `{wait.name}` times out, the child is left running"
+                help = "catch the timeout, then `kill()` the child and wait for it" + OR_RUN_BOUNDED
+                yield Problem(wait.region, message, help, mark=wait.head, note=note)
+    elif not child.escapes:
+        for timer in timers_that_give_up(child):
+            if call.options["timeout"].is_never_set and call.options["signal"].is_never_set:
+                message = "this timer gives up on the child, and leaves it running"
+                yield Problem(timer.region, message, "call `kill()` on it here", mark=timer.head, note=note)
+
+
+def _abandons(child: Child, wait: Wait) -> bool:
+    """Nothing has ended the child or taken it over by then, and nothing does so or waits again afterwards."""
+    takeovers = [*child.possible_kills, *child.escapes]
+    if wait.is_retried or any(map(wait.can_follow, takeovers)):
+        return False
+    later = [*takeovers, *(other for other in child.waits if other.name != "poll")]
+    return not any(map(wait.is_followed_on_timeout_by, later))

@@ -3,6 +3,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from spawnlint.facts.child import own_child_of
 from spawnlint.rules.rule import PYTHON, Problem, rule
 from spawnlint.rules.shared import OR_RUN_BOUNDED
 
@@ -10,7 +11,7 @@ if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
 
 
-@rule("warning", PYTHON, options=())
+@rule("warning", PYTHON, is_quiet_in_tests=True, options=())
 def kill_without_reap(call: SpawnCall) -> Iterator[Problem]:
     """`kill()` or `terminate()` has no wait after it.
 
@@ -39,20 +40,18 @@ def kill_without_reap(call: SpawnCall) -> Iterator[Problem]:
     server.wait()
     ```
     """
-    child = call.own_child
+    child = own_child_of(call)
     if not child or child.is_asyncio or child.is_context_managed:  # asyncio reaps by itself
         return
-    for kill in child.kills:
-        reapers = [*child.waits, *(event for event in child.possible_kills if event.name == "pid")]
-        is_last = not any(other.comes_after(kill) for other in child.kills)
-        is_reaped = any(
-            w.name != "poll" and not w.has_timeout and w.always_precedes(kill) for w in child.waits
-        )
-        if (
-            kill.name != "send_signal"
-            and is_last
-            and not is_reaped
-            and not any(event.can_follow(kill) for event in reapers)
-        ):
-            message = f"nothing waits after `{kill.name}()`, so the child lingers, at last as a zombie"
-            yield Problem(kill.region, message, "call `wait()` after it" + OR_RUN_BOUNDED, mark=kill.head)
+    kills = [*child.kills, *child.kills_by_pid]
+    signalled = [kill.use for kill in child.kills_by_pid]
+    pids = (each for each in child.possible_kills if each.name == "pid" and each.use not in signalled)
+    reapers = [*child.waits, *pids]  # as by `os.waitpid`
+    full_waits = [wait for wait in child.waits if wait.name != "poll" and not wait.has_timeout]
+    for kill in filter(child.is_ended_by, kills):
+        is_last = not any(other.comes_after(kill) for other in kills)
+        is_over = any(wait.always_precedes(kill) for wait in full_waits)
+        if is_last and not is_over and not any(reaper.can_follow(kill) for reaper in reapers):
+            message = "nothing waits after this signal, so the child lingers, at last as a zombie"
+            help = "call `wait()` after it" + OR_RUN_BOUNDED
+            yield Problem(kill.region, message, help, mark=kill.head, note=(call.head, "started here"))

@@ -3,17 +3,21 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from spawnlint.facts.child import own_child_of
+from spawnlint.facts.watchdog import watchdogs
 from spawnlint.rules.rule import JAVASCRIPT, Problem, rule
 
 if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
 
 
-@rule("warning", JAVASCRIPT, options=())
+@rule("warning", JAVASCRIPT, is_quiet_in_tests=True, options=())
 def uncleared_watchdog(call: SpawnCall) -> Iterator[Problem]:
     """A timer that kills a child is neither cleared nor unref'd.
 
-    It keeps the process alive for its whole delay, even when the child has long since ended.
+    It keeps the process alive for its whole delay, even when the child has long since ended. So does
+    the timer inside a `sleep(…)` that loses a race. A timer of up to five seconds that is set only after
+    another has fired, as from `SIGTERM` to `SIGKILL`, is left alone.
 
     Wrong:
 
@@ -33,8 +37,10 @@ def uncleared_watchdog(call: SpawnCall) -> Iterator[Problem]:
     setTimeout(() => child.kill(), 60_000).unref();
     ```
     """
-    for watchdog in call.watchdogs:
-        if not watchdog.is_released:
+    for timer in watchdogs(child) if (child := own_child_of(call)) else ():
+        if not (timer.is_released or timer.is_grace_period):
             message = "this timer keeps the process alive after the child has ended"
             help = "call `.unref()` on it, or `clearTimeout` it when the child closes"
-            yield Problem(watchdog.region, message, help, mark=watchdog.head)
+            if timer.is_sleep:
+                help = "use `setTimeout(…).unref()` in place of the sleep, or clear that timer on `close`"
+            yield Problem(timer.region, message, help, mark=timer.head)

@@ -1,13 +1,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
+from spawnlint.facts.status import status_exits
 from spawnlint.rules.rule import BOTH, Problem, Rewrite, rule
+from spawnlint.syntax import forms
 
 if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.facts.status import StatusExit
+
+_HAS_OTHER_SOURCE = "other values can reach this exit too: mend the status where it is read"
 
 
 @rule("error", BOTH, has_fix=True)
@@ -18,8 +23,9 @@ def lost_failure(call: SpawnCall) -> Iterator[Problem]:
     `process.exit(null)` exits with 0. Python's `os.system` gives a wait status, 256 for exit status 1, of
     which `sys.exit` keeps only the low byte.
 
-    The fix in Node, `?? 1`, is safe. That in Python is unsafe, since on Windows `os.system` already gives
-    the exit status.
+    The fix is offered, and is safe, only where no other value but a number can reach the exit. In Node it
+    is `?? 1`. In Python it is `status >> 8 or status`, which unlike `os.waitstatus_to_exitcode` is also
+    right on Windows, where `os.system` gives the exit status itself.
 
     Wrong:
 
@@ -51,28 +57,46 @@ def lost_failure(call: SpawnCall) -> Iterator[Problem]:
     sys.exit(os.waitstatus_to_exitcode(os.system("make")))
     ```
     """
-    for exit in call.status_exits:
-        if call.language == "javascript":
+    for exit in status_exits(call):
+        if exit.is_made_zero and call.language == "javascript":
+            message = "a child that a signal ends has no status, which becomes 0 and so passes for success"
+            yield Problem(exit.region, message, "put 1 in the place of `null`, not 0")
+        elif call.language == "javascript":
             message = "the status is `null` when a signal ends the child, and this process then exits with 0"
-            yield Problem(exit.region, message, "exit with `status ?? 1`", rewrite=_default_to_failure(exit))
+            yield Problem(
+                exit.region, message, "exit with `status ?? 1`", fix=partial(_default_to_failure, exit)
+            )
         elif not call.is_windows_only:
-            message = "`os.system` gives a wait status, so a child that exits with 1 makes this exit with 0"
+            message = (
+                f"`{call.name}` gives a wait status, so a child that exits with 1 makes this exit with 0"
+            )
             help = "convert it with `os.waitstatus_to_exitcode`, or use `subprocess.call`"
-            yield Problem(exit.region, message, help, rewrite=_convert_wait_status(exit))
+            is_number = call.api.path == "os.system"  # closing a pipe gives None for success
+            yield Problem(
+                exit.region, message, help, fix=partial(_take_high_byte, exit) if is_number else None
+            )
 
 
-def _default_to_failure(exit: StatusExit) -> Rewrite | None:
+def _default_to_failure(exit: StatusExit) -> Rewrite | str:
+    from spawnlint.fix.edits import insert
+
     if not exit.value:
-        return None
-    end = exit.value[1]
-    return Rewrite("safe", "Exit with 1 when there is no status", ((end, end), " ?? 1"))
-
-
-def _convert_wait_status(exit: StatusExit) -> Rewrite | None:
-    if not exit.value or not exit.os_module:
-        return None
-    start, end = exit.value
-    edits = ((start, start), f"{exit.os_module}.waitstatus_to_exitcode("), ((end, end), ")")
+        return _HAS_OTHER_SOURCE
     return Rewrite(
-        "unsafe", "Convert the wait status", *edits, risk="on Windows the status needs no converting"
+        "safe", "Exit with 1 when there is no status", insert(exit.value.tree, exit.value.end, " ?? 1")
     )
+
+
+def _take_high_byte(exit: StatusExit) -> Rewrite | str:
+    """The low byte is 0 unless a signal ended the child, and then it is a failure as it stands."""
+    from spawnlint.fix.edits import insert, surround
+
+    if not (value := exit.value):
+        return _HAS_OTHER_SOURCE
+    title = "Exit with the child's exit status"
+    if isinstance(value.form, forms.Name):
+        return Rewrite("safe", title, insert(value.tree, value.end, f" >> 8 or {value.text}"))
+    name = "status"
+    while value.tree.has(name):
+        name = "wait_" + name
+    return Rewrite("safe", title, *surround(value, f"({name} := ", f") >> 8 or {name}"))

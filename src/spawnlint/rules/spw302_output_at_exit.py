@@ -1,8 +1,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
+from spawnlint.facts.child import child_of
+from spawnlint.facts.early_output import EarlyOutput, early_outputs
 from spawnlint.rules.rule import JAVASCRIPT, Problem, Rewrite, rule
 
 if TYPE_CHECKING:
@@ -13,8 +16,10 @@ if TYPE_CHECKING:
 def output_at_exit(call: SpawnCall) -> Iterator[Problem]:
     """Collected output is used on `exit`, before the pipes are drained.
 
-    `exit` says that the child has ended; `close` says that its output has all arrived too. The fix is
-    unsafe, since `close` waits for every descendant that holds the pipes open.
+    `exit` says that the child has ended; `close` says that its output has all arrived too. Output that
+    only goes into an error message is left alone.
+
+    The fix is unsafe, since `close` waits for every descendant that holds the pipes open.
 
     Wrong:
 
@@ -38,13 +43,17 @@ def output_at_exit(call: SpawnCall) -> Iterator[Problem]:
     child.on("close", () => resolve(text));
     ```
     """
-    for early in call.early_outputs:
-        risk = "`close` waits for descendants that hold the pipes open"
-        rewrite = early.event_name and Rewrite(
-            "unsafe", "Listen for `close`", (early.event_name, "close"), risk=risk
-        )
+    for early in early_outputs(child) if (child := child_of(call)) else ():
         message = "output can still be on its way at `exit`, so this may use only part of it"
-        note = (early.read_at, "used here")
-        yield Problem(
-            early.region, message, "listen for `close`", mark=early.head, note=note, rewrite=rewrite
-        )
+        note, fix = (early.read_at, "used here"), partial(_listen_for_close, early)
+        yield Problem(early.region, message, "listen for `close`", mark=early.head, note=note, fix=fix)
+
+
+def _listen_for_close(early: EarlyOutput) -> Rewrite | str:
+    from spawnlint.fix.edits import replace
+
+    if not (names := early.event_names):
+        return "the event is named, or its listener removed, in a way that cannot be renamed"
+    changes = (replace(name, name.text.replace("exit", "close")) for name in names)
+    risk = "`close` waits for descendants that hold the pipes open"
+    return Rewrite("unsafe", "Listen for `close`", *changes, risk=risk)

@@ -1,0 +1,84 @@
+"""Where a value that is written to a variable or a field is read again."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from spawnlint.dataflow.forward import member_uses
+from spawnlint.dataflow.values import Instance, Record, unedited
+from spawnlint.syntax import forms
+from spawnlint.syntax.targets import binder_of
+
+if TYPE_CHECKING:
+    from spawnlint.dataflow.solver import Flow
+    from spawnlint.syntax.forms import Node
+    from spawnlint.syntax.tree import Tree
+
+Read = tuple["Node", tuple["Node", ...]]  # with the other values that can get there
+
+
+def variable_reads(flow: Flow, write: Node) -> Iterator[Read]:
+    place = flow.places.variable(write)
+    for read in place.readers.get(write, ()):
+        yield read, tuple(written(other) for other in place.writes_before(read) if other is not write)
+
+
+def field_reads(flow: Flow, write: Node, owner: Node, key: str, trees: Iterable[Tree]) -> Iterator[Read]:
+    """The reads of a field of class `owner`: in the class, its bases, and the rest of `trees`."""
+    place = flow.places.field(owner, key)
+    others = tuple(written(other) for other in place.writes if other is not write)
+    own = set(place.reads)
+    for tree in dict.fromkeys([*trees, *(each.tree for each in lineage(flow, owner))]):
+        for access in member_uses(flow, key, tree):
+            if access in own and write in place.writes:
+                if write in (reaching := place.writes_before(access)):
+                    yield access, tuple(written(other) for other in reaching if other is not write)
+            elif not binder_of(access) and _may_be_of(flow, access, owner, key):
+                yield access, others
+
+
+def _may_be_of(flow: Flow, access: Node, owner: Node, key: str) -> bool:
+    """False where the object is a literal, or of another class that fills this field for itself."""
+    assert isinstance(access.form, forms.Member)
+
+    def is_other(each: Node) -> bool:
+        writes = flow.places.field(each, key).writes
+        return each is not owner and any(not is_placeholder(written(write)) for write in writes)
+
+    return not all(
+        type(value) is Record or (type(value) is Instance and is_other(value.node))
+        for value in map(unedited, flow.local.values(access.form.target))
+    )
+
+
+def classes_of(flow: Flow, node: Node) -> list[Node]:
+    """The classes that an expression is, or is an instance of."""
+    return [value.node for value in map(unedited, flow.local.values(node)) if type(value) is Instance]
+
+
+def lineage(flow: Flow, owner: Node) -> list[Node]:
+    """A class and those of its bases that are in the project."""
+    classes = [owner]
+    for each in classes:
+        bases = each.form.bases if isinstance(each.form, forms.Class) else []
+        classes += [found for base in bases for found in classes_of(flow, base) if found not in classes]
+    return classes
+
+
+def written(target: Node) -> Node:
+    """The expression that is assigned or, where there is none, what writes to the target."""
+    form = target.parent.form
+    return form.value if isinstance(form, forms.Assign) and form.value else target.parent
+
+
+def is_placeholder(value: Node) -> bool:
+    """A literal such as `None`, or a declaration without a value."""
+    form = value.form
+    return isinstance(form, forms.Literal) or (isinstance(form, forms.Assign) and form.value is None)
+
+
+def is_exported(flow: Flow, name: Node) -> bool:
+    """JavaScript's `export const name`. An `export { name }` is a read, and is met as one."""
+    writes = flow.places.variable(name).writes
+    return any(write.parent.parent.parent.type == "export_statement" for write in writes)

@@ -1,0 +1,246 @@
+"""Where a Node program gathers the chunks of a child's output, and what it does with them afterwards."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from spawnlint.dataflow.forward import member_uses, parameters_of
+from spawnlint.dataflow.forward_steps import Move, steps_from
+from spawnlint.dataflow.forward_uses import Walk, alternatives, callee_paths, functions_in
+from spawnlint.dataflow.texts import constants
+from spawnlint.dataflow.values import Items, Pending, unedited
+from spawnlint.facts.functions import arguments_of, callee_of
+from spawnlint.facts.guesses import is_message_function
+from spawnlint.syntax import forms
+from spawnlint.syntax.targets import binder_of, call_of, last_name, member_of
+
+if TYPE_CHECKING:
+    from spawnlint.dataflow.solver import Flow
+    from spawnlint.facts.child import Child
+    from spawnlint.facts.listener import Listener
+    from spawnlint.syntax.forms import Node
+
+_SIZES = ("length", "byteLength")
+_ADDS = ("push", "unshift", "append", "add")
+_SEARCHES = ("includes", "startsWith", "endsWith", "indexOf")
+_RESHAPES = ("trim", "trimEnd", "slice", "substring", "toString", "toLowerCase", "join")
+_MOST_STEPS = 200
+
+
+class Chunk(Enum):
+    """What has become of a chunk."""
+
+    BYTES = auto()
+    TEXT = auto()  # decoded as UTF-8 on its own
+    OTHER = auto()  # decoded in some other way, or changed by code that cannot be seen
+
+
+class Purpose(Enum):
+    """What gathered output is used for."""
+
+    MESSAGE = auto()  # it explains a failure
+    SEARCH = auto()  # it is tested, for being empty or for some ASCII text
+    DATA = auto()
+
+
+class Store:
+    """A variable, field or list that chunks are added to."""
+
+    def __init__(self, flow: Flow, target: Node, chunk: Chunk, is_list: bool) -> None:
+        self._flow, self.target, self.chunk, self.is_list = flow, target, chunk, is_list
+
+    @cached_property
+    def reads(self) -> list[Node]:
+        flow, target = self._flow, self.target
+        lists = [each.node for each in map(unedited, flow.local.values(target)) if type(each) is Items]
+        if self.is_list and isinstance(target.form, forms.Name) and not lists:  # a parameter, perhaps
+            lists = [each.node for each in map(unedited, flow.brief.values(target)) if type(each) is Items]
+        found = [
+            use for each in lists if self.is_list for use in Walk(flow, merges_callers=True).from_value(each)
+        ]
+        reads = [getattr(use.node.form, "target", use.node) if use.path else use.node for use in found]
+        return [
+            read
+            for read in dict.fromkeys((*reads, *_reads_of(flow, target)))
+            if not binder_of(read) and last_name(read.parent) not in _ADDS
+        ]
+
+    @property
+    def is_joined_text(self) -> bool:
+        is_joined = not self.is_list or any(last_name(read.parent) == "join" for read in self.reads)
+        return self.chunk is Chunk.TEXT and is_joined
+
+
+def _reads_of(flow: Flow, target: Node) -> Iterator[Node]:
+    if not isinstance(form := target.form, forms.Member):
+        yield from flow.places.variable(target).reads if isinstance(target.form, forms.Name) else ()
+        return
+    key, holder = last_name(target), form.target
+    if not isinstance(holder.form, forms.Name) or target.owner is flow.places.variable(holder).home:
+        for tree in {target.tree, flow.tree} if key else ():
+            yield from member_uses(flow, key, tree)
+        return
+    for read in flow.places.variable(holder).reads:
+        if not (access := member_of(read)) or not key or last_name(access) == key:
+            yield access or read
+
+
+class Collector:
+    """Follows the chunks of one stream, from the nodes that give them, to their `stores`."""
+
+    def __init__(self, flow: Flow, stream: str, listener: Listener | None, chunks: list[Node]) -> None:
+        self._flow, self.stream, self.listener = flow, stream, listener
+        self.stores: list[Store] = []
+        self.wants_only_text = bool(chunks)  # strings in the place of buffers would change nothing
+        self._seen: set[Node] = set()
+        for chunk in chunks:
+            if binder_of(chunk):
+                self._bind(chunk, Chunk.BYTES, False)
+            else:
+                self._follow(chunk, Chunk.BYTES, False)
+
+    def _bind(self, target: Node, chunk: Chunk, is_combined: bool) -> None:
+        name = target.form.target if isinstance(target.form, forms.Default) else target
+        if not isinstance(name.form, forms.Name):
+            self._used_as(chunk)
+            return
+        for read in self._flow.places.variable(name).readers.get(name, ()):
+            self._follow(read, chunk, is_combined)
+
+    def _used_as(self, chunk: Chunk) -> None:
+        self.wants_only_text &= chunk is not Chunk.BYTES
+
+    def _follow(self, node: Node, chunk: Chunk, is_combined: bool) -> None:
+        if node in self._seen or len(self._seen) > _MOST_STEPS:
+            self.wants_only_text &= node in self._seen
+            return
+        self._seen.add(node)
+        as_text = Chunk.TEXT if chunk is Chunk.BYTES else chunk
+        for move, onward, key in steps_from(node):
+            if move is Move.SHOWN or (move is Move.TESTED and getattr(onward.form, "operator", "") == "+"):
+                self._follow(onward, as_text, True)
+            elif move in (Move.COPIED, Move.CHOSEN):
+                if not isinstance(onward.form, forms.Assign):
+                    self._follow(onward, chunk, is_combined)
+            elif move is Move.BOUND:
+                self._assign(onward, chunk, is_combined)
+            elif move is Move.ITERATED and chunk is not Chunk.BYTES:
+                self._bind(onward, chunk, is_combined)
+            elif move is Move.PASSED:
+                self._pass(node, onward, chunk, is_combined)
+            elif move is Move.PICKED and key == "toString" and (call := call_of(onward)):
+                is_utf8 = all(map(self._is_utf8, arguments_of(call)))
+                self._used_as(Chunk.TEXT if is_utf8 else chunk)
+                self._follow(call, as_text if is_utf8 else Chunk.OTHER, is_combined)
+            else:
+                self._used_as(chunk)
+                if move in (Move.WRAPPED, Move.SPREAD) or (move is Move.PICKED and key not in _SIZES):
+                    self._follow(call_of(onward) or onward, chunk, is_combined or move is Move.WRAPPED)
+
+    def _is_utf8(self, encoding: Node) -> bool:
+        names = constants(self._flow.local, Pending(encoding, None))
+        return bool(names) and all(str(name).lower() in ("utf8", "utf-8") for name in names or ())
+
+    def _assign(self, target: Node, chunk: Chunk, is_combined: bool) -> None:
+        is_added = getattr(target.parent.form, "operator", "") == "+"
+        chunk = Chunk.TEXT if is_added and chunk is Chunk.BYTES else chunk
+        home = self._flow.places.variable(target).home if isinstance(target.form, forms.Name) else None
+        if home is target.owner and not self._outlives_loop(target):
+            self._bind(target, chunk, is_combined)
+            return
+        self._used_as(chunk)
+        reads = _reads_of(self._flow, target) if is_combined and not is_added else ()
+        if is_added or any(read.owner is target.owner and read is not target for read in reads):
+            self.stores.append(Store(self._flow, target, chunk, is_list=False))
+
+    def _outlives_loop(self, target: Node) -> bool:
+        """Without a listener the chunks come from a loop, whose function keeps them in its own variables."""
+        return not self.listener and getattr(target.parent.form, "operator", "") == "+"
+
+    def _pass(self, node: Node, call: Node, chunk: Chunk, is_combined: bool) -> None:
+        callee, arguments = callee_of(call), arguments_of(call)
+        name, functions = last_name(callee), functions_in(self._flow.local, callee)
+        for function in functions:
+            for argument, parameter in zip(arguments, parameters_of(function), strict=False):
+                if argument is node:
+                    self._bind(parameter, chunk, is_combined)
+        is_stringified = "String" in callee_paths(self._flow.local, call)
+        if not is_stringified:
+            self._used_as(chunk)
+        if not functions and name in _ADDS and isinstance(callee.form, forms.Member):
+            self.stores.append(Store(self._flow, callee.form.target, chunk, is_list=True))
+        elif chunk is Chunk.BYTES and (is_stringified or (name == "decode" and len(arguments) == 1)):
+            self._follow(call, Chunk.TEXT, is_combined)
+        else:
+            self._follow(
+                call, Chunk.OTHER if chunk is Chunk.BYTES else chunk, is_combined or name == "concat"
+            )
+
+
+def collectors_of(child: Child) -> Iterator[Collector]:
+    """One for each way in which a stream's chunks are taken: a listener, a loop, or calls of `read`."""
+    flow = child.flow
+    for stream in ("stdout", "stderr"):
+        for listener in child.listeners:
+            if (listener.name, listener.event) == (stream, "data"):
+                chunks = [each for function in listener.functions for each in parameters_of(function)[:1]]
+                yield Collector(flow, stream, listener, chunks)
+        for use in child.uses_of(stream):
+            if use.kind is Move.ITERATED and (target := getattr(use.site.form, "target", None)):
+                yield Collector(flow, stream, None, [target])
+            elif use.kind is Move.CALLED and use.member == f"{stream}.read":
+                yield Collector(flow, stream, None, [use.site])
+
+
+def purposes_of(flow: Flow, read: Node, stream: str, depth: int = 12) -> set[Purpose]:
+    """What becomes of gathered output. Printing stderr, or building it into text, only explains a failure."""
+    purposes: set[Purpose] = set()
+
+    def follow(node: Node) -> None:
+        purposes.update(purposes_of(flow, node, stream, depth - 1) if depth else [Purpose.DATA])
+
+    for move, onward, key in steps_from(read):
+        is_text = move is Move.SHOWN or getattr(onward.form, "operator", "") == "+"
+        has_fallback = move is Move.CHOSEN and any(_is_wording(each) for each in alternatives(read))
+        if stream == "stderr" and (is_text or has_fallback):
+            purposes.add(Purpose.MESSAGE)
+        elif move is Move.PASSED:
+            name = last_name(callee_of(onward))
+            if _reports_failure(onward) or (stream == "stderr" and is_message_function(name)):
+                purposes.add(Purpose.MESSAGE)
+            elif name in ("concat", "String"):
+                follow(onward)
+            else:
+                purposes.add(Purpose.SEARCH if name in ("parseInt", "parseFloat", "Number") else Purpose.DATA)
+        elif move is Move.PICKED and (key in _SIZES or (key in _SEARCHES and _seeks_ascii(onward.parent))):
+            purposes.add(Purpose.SEARCH)
+        elif move is Move.PICKED and key in _RESHAPES:
+            follow(onward.parent)
+        elif is_text or move in (Move.COPIED, Move.CHOSEN):
+            follow(onward)
+        elif move is Move.BOUND and isinstance(onward.form, forms.Name):
+            for each in flow.places.variable(onward).readers.get(onward, ()):
+                if each.owner is onward.owner and each.start > onward.parent.end:
+                    follow(each)
+        else:
+            purposes.add(Purpose.SEARCH if move is Move.TESTED else Purpose.DATA)
+    return purposes
+
+
+def _is_wording(node: Node) -> bool:
+    return isinstance(node.form, forms.Template) or bool(
+        isinstance(node.form, forms.Literal) and node.form.value
+    )
+
+
+def _reports_failure(call: Node) -> bool:
+    is_thrown = getattr(call.parent.form, "keyword", "") == "raise"
+    return is_thrown or last_name(callee_of(call)).endswith("Error")
+
+
+def _seeks_ascii(call: Node) -> bool:
+    sought = [each.form for each in arguments_of(call)[:1]]
+    return any(isinstance(each, forms.Literal) and str(each.value).isascii() for each in sought)

@@ -1,0 +1,90 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from spawnlint.catalog.records import Gives
+from spawnlint.facts.child import own_child_of
+from spawnlint.facts.collected import Collector, Purpose, collectors_of, purposes_of
+from spawnlint.facts.pipes import prints_little, readers_of
+from spawnlint.rules.rule import JAVASCRIPT, Problem, Rewrite, rule
+
+if TYPE_CHECKING:
+    from spawnlint.facts.child import Child
+    from spawnlint.facts.listener import Listener
+    from spawnlint.facts.spawn import SpawnCall
+
+
+@rule("warning", JAVASCRIPT, has_fix=True, is_quiet_in_tests=True, options=())
+def split_characters(call: SpawnCall) -> Iterator[Problem]:
+    """Each chunk of output is decoded alone, so a character that spans two chunks is garbled.
+
+    A pipe cuts its bytes anywhere. `setEncoding` keeps the start of a character until the rest arrives.
+    Text that only goes into an error message, or is only searched for ASCII, is left alone.
+
+    The fix is safe where every reader of the stream wants only text. It calls `setEncoding?.(…)`, since
+    the emitters that stand in for streams in tests lack that method.
+
+    Wrong:
+
+    ```js
+    import { spawn } from "node:child_process";
+
+    const child = spawn("git", ["log"], { stdio: ["ignore", "pipe", "inherit"] });
+    let text = "";
+    child.stdout.on("data", (chunk) => (text += chunk));
+    child.on("error", reject).on("close", () => resolve(text));
+    ```
+
+    Right:
+
+    ```js
+    import { spawn } from "node:child_process";
+
+    const child = spawn("git", ["log"], { stdio: ["ignore", "pipe", "inherit"] });
+    let text = "";
+    child.stdout.setEncoding("utf8").on("data", (chunk) => (text += chunk));
+    child.on("error", reject).on("close", () => resolve(text));
+    ```
+    """
+    # `exec` and `execFile` set an encoding themselves.
+    if call.api.gives is not Gives.PROCESS or not (child := own_child_of(call)):
+        return
+    collectors = list(collectors_of(child))
+    for collector in collectors:
+        listener, stream = collector.listener, collector.stream
+        is_decoded = any(use.member == f"{stream}.setEncoding" for use in child.uses)
+        if listener and not is_decoded and _joins_data(child, collector) and not prints_little(call):
+            yield Problem(
+                listener.region,
+                "each chunk is decoded alone, so a character that spans two chunks becomes U+FFFD",
+                f'call `{stream}.setEncoding("utf8")` first, or join the buffers and decode them once',
+                mark=listener.head,
+                fix=partial(_set_encoding, child, listener, collectors),
+            )
+
+
+def _joins_data(child: Child, collector: Collector) -> bool:
+    reads = (read for store in collector.stores if store.is_joined_text for read in store.reads)
+    return any(Purpose.DATA in purposes_of(child.flow, read, collector.stream) for read in reads)
+
+
+def _set_encoding(child: Child, listener: Listener, collectors: list[Collector]) -> Rewrite | str:
+    from spawnlint.fix.edits import insert, insert_statement_after, string
+
+    tree, title = listener.site.tree, "Decode the stream as a whole"
+    encoding = string(tree, "utf8")
+    if stream := listener.stream_in_statement:
+        change = insert_statement_after(listener.site, f"{stream}setEncoding?.({encoding})")
+        is_inert = True
+    else:
+        method = listener.use.node
+        change = insert(tree, method.end - len(listener.use.path[-1]), f"setEncoding({encoding}).")
+        is_inert = False
+    for_text = [each.listener.use for each in collectors if each.listener and each.wants_only_text]
+    if not all(reader.use in for_text for reader in readers_of(child, listener.name)):
+        return "other code takes this stream's chunks as bytes"
+    if is_inert and not listener.use.is_shared:
+        return Rewrite("safe", title, change)
+    return Rewrite("unsafe", title, change, risk="other streams, or a test's stand-in, may get here too")
