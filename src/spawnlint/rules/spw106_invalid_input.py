@@ -1,0 +1,63 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from spawnlint.facts.invalid_input import has_stdin_beside_input, wrong_input_type, wrong_writes
+from spawnlint.facts.text_mode import DataType
+from spawnlint.rules.rule import PYTHON, Problem, rule
+from spawnlint.rules.shared import input_note
+
+if TYPE_CHECKING:
+    from spawnlint.facts.spawn import SpawnCall
+
+
+_ADVICE = {
+    DataType.TEXT: ("text without text mode", "encode the text"),
+    DataType.BYTES: ("bytes in text mode", "give it text, or turn text mode off"),
+}
+
+
+@rule("error", PYTHON, options=("input",))
+def invalid_input(call: SpawnCall) -> Iterator[Problem]:
+    """Input is given in a way that is certain to raise.
+
+    `subprocess` takes bytes, unless `text`, `encoding` or `errors` puts it in text mode, where it takes only
+    text. That holds for `input=`, `communicate` and `stdin.write`. It also refuses `input` beside `stdin`.
+    Such a call gets this finding in place of SPW102.
+
+    Wrong:
+
+    ```python
+    import json
+    import subprocess
+
+    subprocess.run(["jq", "."], input=json.dumps(data))
+    ```
+
+    Right:
+
+    ```python
+    import json
+    from subprocess import PIPE, Popen
+
+    Popen(["jq", "."], stdin=PIPE, encoding="utf-8").communicate(json.dumps(data))
+    ```
+    """
+    if has_stdin_beside_input(call):
+        message = f"`{call.name}` is given both `input` and `stdin`, so it raises `ValueError`"
+        note = call.options["stdin"].set_at, "`stdin` is set here"
+        yield Problem(call.region, message, "leave out `stdin`: `input` sets it", mark=call.head, note=note)
+    elif wrong := wrong_input_type(call):
+        fault, help = _ADVICE[wrong]
+        help += ', or pass `encoding="utf-8"`' if wrong is DataType.TEXT else ""
+        message = f"`{call.name}` is given {fault}, so it raises"
+        yield Problem(call.region, message, help, mark=call.head, note=input_note(call))
+    for region, wrong in wrong_writes(call):
+        fault, help = _ADVICE[wrong]
+        yield Problem(
+            region,
+            f"the child's stdin is given {fault}, so this raises",
+            help,
+            note=(call.head, "started here"),
+        )
