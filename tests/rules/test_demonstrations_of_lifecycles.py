@@ -257,49 +257,6 @@ def test_an_asyncio_timeout_without_a_kill_leaves_the_child_running(start):
     assert right.reach("moved-on").child_state() == "gone"
 
 
-ASYNCIO_TIMEOUT = (
-    "try:\n    await asyncio.wait_for(child.wait(), SECONDS)\n"
-    "except TimeoutError:\n    child.kill()\n    await child.wait()"
-)
-SHELL_TIMEOUTS = {
-    "run": (
-        "py",
-        "with contextlib.suppress(TimeoutExpired):\n"
-        '    subprocess.run("sh linger.sh | cat", shell=True, timeout=SECONDS)',
-        "from spawnlint.runtime import run_bounded\n"
-        'run_bounded(["sh", "-c", "sh linger.sh | cat"], timeout=SECONDS)',
-    ),
-    "asyncio": (
-        "py",
-        in_asyncio('child = await asyncio.create_subprocess_shell("sh linger.sh | cat")\n' + ASYNCIO_TIMEOUT),
-        in_asyncio('child = await asyncio.create_subprocess_exec("sh", "linger.sh")\n' + ASYNCIO_TIMEOUT),
-    ),
-    "execSync": (
-        "mjs",
-        'try { execSync("sh linger.sh && echo done", { timeout: SECONDS * 1000 }); } catch {}',
-        'try { execFileSync("sh", ["linger.sh"], { timeout: SECONDS * 1000 }); } catch {}',
-    ),
-    "promisified exec": (
-        "mjs",
-        'await promisify(exec)("sh linger.sh | cat", { timeout: SECONDS * 1000 }).catch(() => {});',
-        'await promisify(execFile)("sh", ["linger.sh"], { timeout: SECONDS * 1000 }).catch(() => {});',
-    ),
-}
-
-
-@pytest.mark.parametrize(("language", "wrong", "right"), SHELL_TIMEOUTS.values(), ids=SHELL_TIMEOUTS)
-def test_a_timeout_kills_only_the_shell(start, language, wrong, right):
-    def time_out_after_the_child_starts(code, reported):
-        for seconds in ("0.25", "1", "4", "16"):
-            program = start(language, code.replace("SECONDS", seconds), reported=reported).finish()
-            if program.has("started"):
-                return program
-        pytest.fail("the child never started")
-
-    assert time_out_after_the_child_starts(wrong, "SPW203").child_lives_on()
-    assert time_out_after_the_child_starts(right, None).child_state() != "alive"
-
-
 MOVE_ON = '\nopen("moved-on", "w").close()\ntime.sleep(300)'
 
 

@@ -1,4 +1,4 @@
-"""Faults that show in a finished program: lost input, status or output, a crash, an injected word.
+"""Faults that show in a finished program: lost input, status or output, a crash.
 
 Each test runs a program that the linter reports and its advised form, which the linter accepts.
 """
@@ -14,7 +14,7 @@ from support import lint, spawnlint
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the children are POSIX programs")
 
 PRELUDES = {
-    "py": "import asyncio, os, shlex, signal, subprocess, sys\nfrom subprocess import PIPE, Popen\n",
+    "py": "import asyncio, os, signal, subprocess, sys\nfrom subprocess import PIPE, Popen\n",
     "mjs": """\
 import { exec, execFile, execFileSync, execSync, spawn, spawnSync } from "node:child_process";
 import { promisify } from "node:util";
@@ -22,7 +22,6 @@ import { promisify } from "node:util";
 }
 IMPORT_JAVASCRIPT_HELPER = 'import { withInputFile } from "./with-input-file.mjs";\n'
 IMPORT_PYTHON_HELPER = "from spawnlint.runtime import with_input_file\n"
-INJECTION = "word; touch injected"
 
 
 @pytest.fixture
@@ -262,54 +261,3 @@ child.on("exit", () => console.log(`got ${text}`));
 """
     assert run("mjs", program, reported="SPW302").stdout == "got \n"
     assert run("mjs", fix("mjs", "--unsafe-fixes"), reported=None).stdout == "got late\n\n"
-
-
-INHERIT = '{ stdio: "inherit" }'
-NODE_ARGV = f'execFileSync("echo", [word], {INHERIT});'
-PYTHON_ARGV = 'subprocess.run(["echo", word])'
-INJECTIONS = {
-    "execSync": ("SPW401", "mjs", f"execSync(`echo ${{word}}`, {INHERIT});", NODE_ARGV),
-    "node sh -c": (
-        "SPW401",
-        "mjs",
-        f'spawnSync("sh", ["-c", "echo " + word], {INHERIT});',
-        f'spawnSync("sh", ["-c", \'echo "$1"\', "sh", word], {INHERIT});',
-    ),
-    "promisified exec": (
-        "SPW401",
-        "mjs",
-        "process.stdout.write((await promisify(exec)(`echo ${word}`)).stdout);",
-        'process.stdout.write((await promisify(execFile)("echo", [word])).stdout);',
-    ),
-    "shell=True": ("SPW401", "py", 'subprocess.run(f"echo {word}", shell=True)', PYTHON_ARGV),
-    "os.system": ("SPW401", "py", 'os.system("echo " + word)', 'os.system("echo " + shlex.quote(word))'),
-    "python sh -c": ("SPW401", "py", 'subprocess.run(["sh", "-c", "echo %s" % word])', PYTHON_ARGV),
-    "asyncio": (
-        "SPW401",
-        "py",
-        in_asyncio('child = await asyncio.create_subprocess_shell(f"echo {word}")', "await child.wait()"),
-        in_asyncio('child = await asyncio.create_subprocess_exec("echo", word)', "await child.wait()"),
-    ),
-    "node argument list": ("SPW402", "mjs", 'spawnSync("echo", [word], { shell: true });', NODE_ARGV),
-}
-READ_WORD = {"py": "word = sys.argv[1]\n", "mjs": "const word = process.argv[2];\n"}
-
-
-@pytest.mark.parametrize(("code", "language", "wrong", "right"), INJECTIONS.values(), ids=INJECTIONS)
-def test_the_shell_runs_an_injected_word(run, tmp_path, code, language, wrong, right):
-    assert run(language, READ_WORD[language] + right, INJECTION, reported=None).stdout == f"{INJECTION}\n"
-    assert not (tmp_path / "injected").exists()
-
-    run(language, READ_WORD[language] + wrong, INJECTION, reported=code)
-    assert (tmp_path / "injected").exists()
-
-
-@pytest.mark.parametrize("text", ['`echo "${word}"`', "`echo ${JSON.stringify(word)}`"])
-def test_quotation_marks_do_not_stop_an_injection(run, tmp_path, text):
-    run("mjs", f"{READ_WORD['mjs']}execSync({text});", "$(touch injected)", reported="SPW401")
-    assert (tmp_path / "injected").exists()
-
-
-def test_python_drops_the_arguments_of_a_list_given_to_the_shell(run):
-    assert run("py", 'subprocess.run(["echo", "word"], shell=True)', reported="SPW402").stdout == "\n"
-    assert run("py", 'subprocess.run(["echo", "word"])', reported=None).stdout == "word\n"

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from spawnlint.dataflow import classes
 from spawnlint.dataflow.forward_steps import Move, steps_from, steps_from_target
 from spawnlint.dataflow.values import Closure, Constant, Instance, Items, Record, Value, unedited
 from spawnlint.syntax import forms
@@ -134,11 +135,10 @@ def _parameters_fed_by(flow: Flow, call: Node) -> Iterator[Node]:
 
 def functions_run_by(flow: Flow, callee: Value) -> list[Node]:
     """The function that calling a value runs. For a class, that is its constructor."""
-    values = [callee]
     if type(callee) is Instance:
-        constructors = flow.places.field(callee.node, flow.language.constructor).writes
-        values = [value for write in constructors for value in flow.assigned(write, None)]
-    return [value.node for value in values if type(value) is Closure]
+        name = flow.language.constructor if callee.is_class else "__call__"
+        return [method.node for method in classes.methods(flow, Instance(callee.node), name)]
+    return [callee.node] if type(callee) is Closure else []
 
 
 def parameters_of(function: Node) -> list[Node]:

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Gives
+from spawnlint.dataflow import feasibility
 from spawnlint.dataflow.forward_reads import classes_of, lineage
 from spawnlint.dataflow.forward_steps import Move
 from spawnlint.dataflow.forward_uses import ESCAPES, Path, Stack, Use, Walk, callee_paths, stack_of
@@ -18,7 +19,6 @@ from spawnlint.facts.guesses import is_message_function
 from spawnlint.facts.listener import Listener, is_listener
 from spawnlint.facts.wait import Wait
 from spawnlint.syntax import forms
-from spawnlint.syntax.control import conditions_of
 from spawnlint.syntax.targets import call_of, last_name
 
 if TYPE_CHECKING:
@@ -96,16 +96,8 @@ class Child:
         ]
         return [use._replace(origin=self.start) for use in uses]
 
-    def outcome_of(self, test: Node) -> bool | None:
-        """That of a test which is constant for the caller being judged."""
-        outcomes = {each is not ... and bool(each) for each in self._constants(test)}
-        return outcomes.pop() if len(outcomes) == 1 else None
-
-    def _constants(self, node: Node) -> tuple[object, ...]:
-        return constants(self.flow.local, Pending(node, self.call.frame)) or ()
-
     def _can_run(self, use: Use) -> bool:
-        return not any(self.outcome_of(test) is (not holds) for test, holds in conditions_of(use.node))
+        return feasibility.can_run(self.flow, use.node, self.call.frame)
 
     @cached_property
     def variable(self) -> Node | None:
@@ -170,7 +162,8 @@ class Child:
             return True
         signals = arguments_of(kill.site)[-1:]
         return any(
-            last_name(each) in ("SIGKILL", "SIGTERM") or self._constants(each) in ((9,), (15,))
+            last_name(each) in ("SIGKILL", "SIGTERM")
+            or constants(self.flow.local, Pending(each, None)) in ((9,), (15,))
             for each in signals
         )
 

@@ -5,20 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.catalog.records import Gives
-from spawnlint.dataflow.forward_uses import uses_of
 from spawnlint.dataflow.values import Many, Splat, Text, Unknown, Value, unedited
 from spawnlint.facts.shell import scripts_of
+from spawnlint.facts.status import returned_results
 from spawnlint.syntax.forms import Function
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.forms import Node
 
 # A function that only lets its callers choose the folder, one argument or the input's text is no wrapper.
 _DECISIVE_OPTIONS = ("shell", "stdio", "stdin", "stdout", "stderr", "timeout", "env")
-_JUDGED_RESULTS = (Gives.PROCESS, Gives.ASYNCIO, Gives.BUFFERED, Gives.RESULT, Gives.WAIT_STATUS)
 
 
 def forwarding_functions(spawn: SpawnCall) -> Iterator[Node]:
@@ -48,8 +45,7 @@ def _decisive_values(spawn: SpawnCall) -> Iterator[Value]:
                 pending += value.parts if type(value) is Text else ()
 
 
-def gives_result_to_caller(flow: Flow, call: Node, spawns: list[SpawnCall]) -> bool:
-    return any(spawn.api.gives in _JUDGED_RESULTS for spawn in spawns) and any(
-        use.kind == "returned" and use.member in ("", "status") and use.node.owner is call.owner
-        for use in uses_of(flow, call)
-    )
+def functions_returning(spawn: SpawnCall, call: Node) -> list[Node]:
+    """The function around `call`, if any, that returns the child or its status, or a promise of either."""
+    returns = (use.node.owner for use in returned_results(spawn))
+    return [function for function in returns if function.contains(call) and function is not call][:1]

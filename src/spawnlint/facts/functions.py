@@ -48,6 +48,15 @@ def arguments_of(call: Node) -> list[Node]:
     return call.form.arguments if isinstance(call.form, forms.Call) else []
 
 
+def handler_around(node: Node) -> Node | None:
+    """The first `catch` of its own function that sees what a node throws."""
+    for above in node.ancestry():
+        form = above.parent.form
+        if above.owner is node.owner and isinstance(form, forms.Try) and above is form.body and form.handlers:
+            return form.handlers[0]
+    return None
+
+
 def is_awaited(node: Node) -> bool:
     return isinstance(form := node.parent.form, forms.Operation) and form.operator == "await"
 

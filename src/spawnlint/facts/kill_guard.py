@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from spawnlint.check.prefilter.javascript import may_guard_kill
 from spawnlint.dataflow.forward import member_uses
+from spawnlint.dataflow.forward_uses import external_paths
 from spawnlint.dataflow.texts import constants
 from spawnlint.dataflow.values import Pending
 from spawnlint.syntax import forms
@@ -39,7 +40,7 @@ def kill_guards(flow: Flow) -> list[KillGuard]:
             kills[_identity(flow, child)].append(child)
         elif arguments and (owner := _owner_of_pid(arguments[0])):
             child, arguments = owner, arguments[1:]
-        if arguments:
+        if arguments and not _is_from_bun(flow, child):
             signalled.append((_identity(flow, child), call, arguments[0]))
     return [
         KillGuard(
@@ -50,6 +51,11 @@ def kill_guards(flow: Flow) -> list[KillGuard]:
         for test in _not_killed_tests(flow, call, child)
         if _is_forced(flow, signal)
     ]
+
+
+def _is_from_bun(flow: Flow, child: Node) -> bool:
+    """Bun's `killed` stays false until the child has exited."""
+    return bool({"Bun.spawn()", "bun.spawn()"} & external_paths(flow.local, child))
 
 
 def _owner_of_pid(node: Node) -> Node | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from spawnlint.dataflow.feasibility import outcome
 from spawnlint.dataflow.forward_steps import Move
 from spawnlint.dataflow.forward_uses import UNLISTENS, Use, callee_paths
 from spawnlint.dataflow.texts import constant_strings
@@ -160,7 +161,9 @@ def _switched_arms(child: Child, reader: Event, block: Event) -> Iterator[Node]:
 
 def _is_switch(child: Child, test: Node) -> bool:
     """A test that has nothing to do with the child, or with how it was started."""
-    if child.outcome_of(test) is not None or any(test.contains(use.node) for use in child.uses):
+    if outcome(child.flow, test, child.call.frame) is not None or any(
+        test.contains(use.node) for use in child.uses
+    ):
         return False
     given = {last_name(name) for name in names_in(child.call.node)} - {"self", "process", "os", "sys"}
     return given.isdisjoint(map(last_name, names_in(test)))

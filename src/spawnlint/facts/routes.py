@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from spawnlint.dataflow import budget, classes, feasibility
 from spawnlint.dataflow.parameters import callers_of
 from spawnlint.dataflow.values import Closure, External, Frame, Instance
-from spawnlint.facts.forwarding import forwarding_functions, gives_result_to_caller
+from spawnlint.facts.forwarding import forwarding_functions, functions_returning
 from spawnlint.facts.spawn import SpawnCall
 from spawnlint.syntax import forms
 from spawnlint.syntax.damage import note_damage_in
@@ -68,8 +68,8 @@ class Routes:
         self.spawns[call] = spawns
         forwarding = {each for spawn in spawns if probes for each in forwarding_functions(spawn)}
         wrappers = [each.function for each in probes if each.function in forwarding]
-        if probes and not wrappers and gives_result_to_caller(flow, call, spawns):
-            wrappers = [call.owner]
+        if probes and not wrappers:
+            wrappers = [each for spawn in spawns for each in functions_returning(spawn, call)][:1]
         if probes and not forwarding:
             self.spawns[call] = self._spawns_from(
                 call, None

@@ -6,17 +6,13 @@ from functools import cached_property
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from spawnlint.catalog.records import Gives, Shell
+from spawnlint.catalog.records import Shell
 from spawnlint.dataflow.sequences import is_list
 from spawnlint.dataflow.values import Constant, Text, Value, unedited
 from spawnlint.facts.arguments import Signature, signatures
-from spawnlint.facts.child import Child
 from spawnlint.facts.command import Command
-from spawnlint.facts.early_output import EarlyOutput, early_outputs
 from spawnlint.facts.options import Options
-from spawnlint.facts.platform import is_true_off_windows, is_windows_only
-from spawnlint.facts.status import StatusExit, status_exits
-from spawnlint.facts.watchdog import Watchdog, watchdogs
+from spawnlint.facts.platform import is_true_off_windows
 
 if TYPE_CHECKING:
     from spawnlint.catalog.records import Api
@@ -104,51 +100,6 @@ class SpawnCall:
     @cached_property
     def command(self) -> Command:
         return Command(self.flow.brief, self.signatures)
-
-    @property
-    def _gives_own_result(self) -> bool:
-        is_indirect = any(each.is_deferred or "promisify" in each.wrappers for each in self.invocations)
-        return not (is_indirect or self.is_configured)
-
-    @cached_property
-    def child(self) -> Child | None:
-        """What the file does with the handle, if the call gives one."""
-        has_handle = (
-            self.api.gives in (Gives.PROCESS, Gives.ASYNCIO, Gives.BUFFERED) and self._gives_own_result
-        )
-        return Child(self.flow, self.node, self.api.gives is Gives.ASYNCIO) if has_handle else None
-
-    @property
-    def own_child(self) -> Child | None:
-        """`child`, unless the handle escapes and is someone else's to manage."""
-        return self.child if self.child and not self.child.escapes else None
-
-    @property
-    def writes_input_itself(self) -> bool:
-        """A wrapper that passes its options on whole, and also writes their `input` to the child's stdin."""
-        written = (
-            [use.site for use in self.child.uses if use.member.startswith("stdin")] if self.child else []
-        )
-        set_at = self.options["input"].set_at
-        is_own_key = set_at and self.region.contains(set_at)
-        return not is_own_key and any(self.flow.tree.find("input", site) for site in written)
-
-    @property
-    def watchdogs(self) -> list[Watchdog]:
-        return watchdogs(self.flow, self.own_child) if self.own_child else []
-
-    @property
-    def early_outputs(self) -> list[EarlyOutput]:
-        return list(early_outputs(self.flow, self.child)) if self.child else []
-
-    @cached_property
-    def status_exits(self) -> list[StatusExit]:
-        """Where the child's status, as it came, becomes that of this process."""
-        return status_exits(self.flow, self.node, self.api, self.child) if self._gives_own_result else []
-
-    @cached_property
-    def is_windows_only(self) -> bool:
-        return is_windows_only(self.flow, self.node, self.command.programs, self.callers)
 
 
 def _is_line(flow: Flow, command: Value) -> bool:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from spawnlint.dataflow.forward_uses import callee_paths
 from spawnlint.dataflow.values import Constant, External, Text, Unknown, Value, is_nothing, unedited
-from spawnlint.facts.functions import arguments_of, callee_of, names_in
+from spawnlint.facts.functions import arguments_of, callee_of, handler_around, names_in
 from spawnlint.syntax import forms
 from spawnlint.syntax.targets import last_name
 
@@ -42,25 +42,15 @@ def cause_of_error(call: SpawnCall) -> Cause | None:
     return None
 
 
-def try_around(call: SpawnCall) -> Node | None:
-    """A `try` with a `catch` that looks as if it would see a failure to start."""
-    for site in (call.node, *call.callers):
-        for above in site.ancestry():
-            form = above.parent.form
-            if (
-                above.owner is site.owner
-                and isinstance(form, forms.Try)
-                and above is form.body
-                and form.handlers
-            ):
-                return above.parent
-    return None
+def is_in_try(call: SpawnCall) -> bool:
+    """Whether a `catch` looks as if it would see a failure to start."""
+    return any(map(handler_around, (call.node, *call.callers)))
 
 
 def _is_present(call: SpawnCall) -> bool:
     """The program was looked for or run just before, or is the runtime. A `catch` shows doubt of that."""
     programs = call.command.programs
-    if programs and all(program in _RUNTIMES for program in programs) and not try_around(call):
+    if programs and all(program in _RUNTIMES for program in programs) and not is_in_try(call):
         return True
     return any(_was_tried(call, program) for program in arguments_of(call.node)[:1])
 

@@ -62,9 +62,6 @@ class Timer:
         return is_short and any(_timers_running(self._flow, self.site.owner))
 
 
-Watchdog = Timer
-
-
 def _is_within_grace(delay: object) -> bool:
     return isinstance(delay, int | float) and delay <= _LONGEST_GRACE
 

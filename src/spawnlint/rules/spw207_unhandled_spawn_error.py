@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from spawnlint.dataflow.forward import parameters_of
 from spawnlint.dataflow.forward_uses import promise_around
 from spawnlint.facts.child import own_child_of
-from spawnlint.facts.start_failure import cause_of_error, try_around
+from spawnlint.facts.start_failure import cause_of_error, is_in_try
 from spawnlint.rules.rule import JAVASCRIPT, Problem, Rewrite, rule
 from spawnlint.syntax.targets import last_name
 
@@ -47,7 +47,7 @@ def unhandled_spawn_error(call: SpawnCall) -> Iterator[Problem]:
     child = own_child_of(call) if call.api.emits_error or call.api.path == "child_process.fork" else None
     if child and not child.handles_errors_of() and (cause := cause_of_error(call)):
         message = f"`{call.name}` has no `error` listener, so {cause.value} crashes this process"
-        if try_around(call):
+        if is_in_try(call):
             message += "; the `try` around it will not catch that"
         help = 'add `.on("error", …)`, or await `events.once(child, "close")`'
         yield Problem(call.region, message, help, mark=call.head, fix=lambda: _reject(child))

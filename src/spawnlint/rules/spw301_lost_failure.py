@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from spawnlint.facts.shell import is_windows_only
 from spawnlint.facts.status import status_exits
 from spawnlint.rules.rule import BOTH, Problem, Rewrite, rule
 from spawnlint.syntax import forms
@@ -66,7 +67,7 @@ def lost_failure(call: SpawnCall) -> Iterator[Problem]:
             yield Problem(
                 exit.region, message, "exit with `status ?? 1`", fix=partial(_default_to_failure, exit)
             )
-        elif not call.is_windows_only:
+        elif not is_windows_only(call):
             message = (
                 f"`{call.name}` gives a wait status, so a child that exits with 1 makes this exit with 0"
             )
