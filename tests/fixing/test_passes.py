@@ -76,7 +76,7 @@ def test_a_wrapper_in_another_file_is_fixed_once(sandbox):
     "files",
     [
         {"proc.cjs": WRAPPER, "a.cjs": caller('"a"'), "b.cjs": caller("process.env.TOKEN")},
-        {"proc.cjs": "// @generated\n" + WRAPPER, "a.cjs": caller('"a"')},
+        {"proc.cjs": WRAPPER, ".gitattributes": "proc.cjs linguist-generated", "a.cjs": caller('"a"')},
     ],
     ids=["one caller passes a secret", "generated"],
 )

@@ -30,7 +30,7 @@ def finding_for(
     labels = [source.label(problem.mark.span)]
     start, end = problem.region.span
     noted, note = problem.note
-    if noted and (noted.source is not source or source.line_of(noted.start) != source.line_of(start)):
+    if noted and not noted.contains(problem.mark):
         labels.append(noted.source.label(noted.span, note))
     if problem.spawned_at:
         labels.append(problem.spawned_at.source.label(problem.spawned_at.span, "spawned here"))
@@ -62,19 +62,13 @@ def _fix_for(checked: Source, problem: Problem, settings: Settings, disk: Disk) 
     from spawnlint.dataflow.solver import TooComplex
 
     try:
-        rewrite = problem.fix()
+        rewrite = problem.fix() if problem.fix else None
     except (TooComplex, RecursionError):
         return "the call's values are too tangled to follow"
     if rewrite is None or isinstance(rewrite, str):
         return rewrite
-    changes = [
-        (each[0], each[1], False)
-        if isinstance(each, tuple)
-        else (each.region.span, each.text, each.is_shared)
-        for each in rewrite.changes
-    ]
-    source = checked if isinstance(first := rewrite.changes[0], tuple) else first.region.source
-    if source is not checked and not any(WRAPPER_NAME in text for _, text, _ in changes):
+    changes, source = rewrite.changes, rewrite.changes[0].region.source
+    if source is not checked and not any(WRAPPER_NAME in each.text for each in changes):
         return None  # what suits this caller may not suit the others
     if reason := _why_untouchable(
         source, disk, may_be_generated=source is not checked or not settings.skips_generated
@@ -83,7 +77,9 @@ def _fix_for(checked: Source, problem: Problem, settings: Settings, disk: Disk) 
     risk = rewrite.risk
     if rewrite.scripts and not risk:
         risk = disk.stream_need(os.path.dirname(checked.path), rewrite.scripts)
-    edits = tuple(Edit(span, source.locate(span), text, is_shared) for span, text, is_shared in changes)
+    edits = tuple(
+        Edit(each.region.span, source.locate(each.region.span), each.text, each.is_shared) for each in changes
+    )
     safety = "unsafe" if risk else rewrite.safety
     return Fix(safety, rewrite.title, edits, source.path, checksum_of(source), risk, rewrite.drops)
 

@@ -48,7 +48,7 @@ def command_lines(call: SpawnCall) -> list[str]:
     """Each command that the call may run, with `?` for what is only known at run time."""
     lines = []
     for argv in call.command.argvs[:_MOST_CHOICES]:
-        choices = [_texts(call.flow, item, _MOST_STEPS) for item in argv if type(item) is not Splat]
+        choices = [_texts(call.flow.brief, item, _MOST_STEPS) for item in argv if type(item) is not Splat]
         lines += _combined(choices, " ")
     return lines
 
@@ -128,7 +128,9 @@ def _secrets_in(call: SpawnCall, node: Node, seen: set[Node], steps: int) -> Ite
         return
     seen.add(node)
     tree, names = node.tree, []
-    for match in re.compile(rb"(?:(?<=\\\w)|(?<![\\\w$]))[A-Za-z_$][\w$]*").finditer(tree.code, node.start, node.end):
+    for match in re.compile(rb"(?:(?<=\\\w)|(?<![\\\w$]))[A-Za-z_$][\w$]*").finditer(
+        tree.code, node.start, node.end
+    ):
         if match.start() > node.start + _LONGEST_TEXT:
             break
         token, word = tree.at(match.start()), match[0].decode()
@@ -159,8 +161,8 @@ def _origins(call: SpawnCall, name: Node) -> Iterator[Node]:
             yield from [form.value] if form.target is write else []
         elif binder and isinstance(form, forms.Function):
             index = next((at for at, each in enumerate(form.parameters) if each.contains(write)), None)
-            mentions = places.mentions_of_function(binder)[:_MOST_CHOICES] if index is not None else []
-            for caller in (*call.callers, *filter(None, map(call_of, mentions))):
+            mentions = places.mentions_of_function(binder)[:_MOST_CHOICES]
+            for caller in call.callers or filter(None, map(call_of, mentions)):
                 if index is not None and isinstance(given := caller.form, forms.Call):
                     passed = given.arguments[index : index + 1]
                     entries = [*given.keywords, *(each for node in passed for each in _entries(node))]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from spawnlint.check.disk import DISK
 from spawnlint.check.files import check_bytes
+from spawnlint.check.imports import Workspace
 from spawnlint.fix import diff
 from spawnlint.fix.draft import Draft, Refused, wraps
 from spawnlint.fix.helper_files import is_helper_file, is_inside
@@ -71,7 +72,7 @@ class Fixer:
         self._folders, self._not_yet_known = folders, not_yet_known
         self._outcome = Outcome(stdin[1] if stdin else b"")
         self._risks: dict[Hashable, Fix] = {}
-        self._applied: set[Hashable] = set()
+        self._workspace = Workspace()
 
     def run(self, findings: list[Finding], with_helper: Sequence[str] = ()) -> Outcome:
         """`with_helper` are the files of the run for which a helper is configured."""
@@ -81,12 +82,23 @@ class Fixer:
             by_path[finding.path].append(finding)
             if finding.fix and self._is_wanted(finding.fix):
                 by_target[_identity(finding.fix.path)].append(finding)
-        drafts = self._drafts(by_target, with_helper)
-        for identity, draft in drafts.items():
+        names, applied = defaultdict(list), set[Hashable]()
+        for path in by_path:
+            names[_identity(path)].append(path)
+        # Nothing is written until all is planned, so that each check sees its imports as the first one did.
+        plans = []
+        for identity, draft in self._drafts(by_target, with_helper).items():
             with self._attempt(draft.original.path):
-                by_path |= self._fix_file(draft, by_target[identity])
-        left = (self._agreed(each) for found in by_path.values() for each in found)
-        outcome.remaining = [each for each in left if not (each.fix and _key(each.fix) in self._applied)]
+                plans.append(self._plan(draft, by_target[identity], names[identity]))
+        for draft, ended, left in plans:
+            with self._attempt(draft.original.path):
+                if draft.source is not draft.original:
+                    self._deliver(draft)
+                    self._count(draft, ended)
+                    applied.update(_key(each.fix) for each in ended if each.fix)
+                    by_path |= left
+        findings = [self._agreed(each) for found in by_path.values() for each in found]
+        outcome.remaining = [each for each in findings if not (each.fix and _key(each.fix) in applied)]
         return outcome
 
     def _is_wanted(self, fix: Fix) -> bool:
@@ -127,7 +139,7 @@ class Fixer:
                         [draft] if Supply(draft.tree, None, len(draft.source.data) - 1).is_new_copy else []
                     )
                 drafts[identity] = draft
-        shared = new_test_helpers([draft.tree for draft in in_need], self._settings_for)
+        shared = new_test_helpers((draft.tree for draft in in_need), self._settings_for)
         for draft in in_need:
             draft.helper = shared.get(draft.original.path)
         return drafts
@@ -142,52 +154,41 @@ class Fixer:
             )
         return False
 
-    def _fix_file(self, draft: Draft, findings: list[Finding]) -> dict[str, list[Finding]]:
-        """Gives what is left, under each name that the file was checked by."""
-        path, outcome = draft.original.path, self._outcome
-        settings, names = (
-            self._settings_for(path),
-            {each.path for each in findings if each.fix and each.fix.path == each.path},
-        )
-        applied, fixed, left = set[Hashable](), 0, dict[str, list[Finding]]()
-        is_for_callers = any(each.path not in names for each in findings)
+    def _plan(
+        self, draft: Draft, findings: list[Finding], names: list[str]
+    ) -> tuple[Draft, list[Finding], dict[str, list[Finding]]]:
+        """Also gives the findings that are fixed, and those left under each of the file's `names`."""
+        settings, ended = self._settings_for(draft.original.path), list[Finding]()
         for _ in range(_MOST_PASSES):
-            fixes = [each.fix for each in findings if each.fix and self._is_wanted(each.fix)]
-            done = set(map(_key, draft.apply({_key(fix): fix for fix in fixes}.values())))
-            fixed += len(
-                {
-                    (_identity(each.path), each.location, each.code)
-                    for each in findings
-                    if each.fix and _key(each.fix) in done
-                }
-            )
-            applied |= done
-            has_waiting = any(_key(fix) not in done for fix in fixes)
-            if not has_waiting and (settings.python_helper or settings.javascript_helper):
+            fixes = {_key(each.fix): each.fix for each in findings if each.fix}
+            done = set(map(_key, draft.apply(fixes.values())))
+            ended += (each for each in findings if each.fix and _key(each.fix) in done)
+            if settings.python_helper or settings.javascript_helper:
                 draft.import_in_place_of_copies()
             left = {name: self._check_again(name, draft) for name in names}
-            findings = [
+            own = (
                 each for found in left.values() for each in found if each.fix and each.fix.path == each.path
-            ]
-            if not any(each.fix and self._is_wanted(each.fix) for each in findings):
+            )
+            if not (findings := [each for each in own if each.fix and self._is_wanted(each.fix)]):
                 break
-        if draft.source is draft.original:
-            return {}
         draft.verify()
-        self._deliver(draft)
-        self._applied |= applied
-        outcome.fixed += fixed
-        outcome.edited_for_callers += [path] * is_for_callers
-        outcome.copied_into += [draft.original] * draft.has_new_copy
-        outcome.replaced_copies += draft.imports_helper and bool(private_copies(draft.original))
-        return left
+        return draft, ended, left
+
+    def _count(self, draft: Draft, ended: list[Finding]) -> None:
+        outcome, original = self._outcome, draft.original
+        outcome.fixed += len({(_identity(each.path), each.location, each.code) for each in ended})
+        if any(each.fix and each.fix.path != each.path for each in ended):
+            outcome.edited_for_callers.append(original.path)
+        outcome.copied_into += [original] * draft.has_new_copy
+        outcome.replaced_copies += draft.imports_helper and bool(private_copies(original))
 
     def _check_again(self, path: str, draft: Draft) -> list[Finding]:
         source = draft.source
         kind, raw = source.container or source.dialect, source.encode(source.data)
-        return self._not_yet_known(
-            check_bytes(path, kind, raw, self._settings_for(path), on_disk=source.on_disk)
+        found = check_bytes(
+            path, kind, raw, self._settings_for(path), on_disk=source.on_disk, workspace=self._workspace
         )
+        return self._not_yet_known(found)
 
     def _deliver(self, draft: Draft) -> None:
         outcome, path, helper = self._outcome, draft.original.path, draft.helper

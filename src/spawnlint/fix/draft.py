@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import lru_cache
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
@@ -40,9 +40,9 @@ class Draft:
         self.imports_helper = self.has_new_copy = False
         self._pieces: list[_Piece] = [range(len(original.data))]
 
-    @cached_property
+    @property
     def tree(self) -> Tree:
-        return Tree(self.source, language_named(self.source.language), whole=True)
+        return _parsed(self.source)
 
     def apply(self, fixes: Iterable[Fix]) -> list[Fix]:
         """Gives the fixes that went in. One that touches an earlier one waits for the text's next check."""
@@ -126,7 +126,11 @@ class Draft:
         if data != self.source.data:
             kind = old.container or old.dialect
             self.source = from_utf8(old.path, kind, data, encoding=old.encoding, on_disk=old.on_disk)
-            self.__dict__.pop("tree", None)
+
+
+@lru_cache(maxsize=1)  # a run keeps all its drafts, and their trees would fill the memory
+def _parsed(source: Source) -> Tree:
+    return Tree(source, language_named(source.language), whole=True)
 
 
 def _plain(changes: Iterable[Change]) -> list[tuple[Span, str, bool]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.helper import JAVASCRIPT_HELPER_EXTENSIONS
@@ -13,10 +13,8 @@ from spawnlint.check.disk import DISK
 from spawnlint.fix import helper_files as files
 from spawnlint.fix.edits.imports import uses_import
 from spawnlint.fix.helper_files import Helper, is_helper_file, is_inside, is_module
-from spawnlint.model import SpawnlintError
 from spawnlint.project.disk import names_in, read_or_none
-from spawnlint.project.git import _git as git
-from spawnlint.project.git import repository_of
+from spawnlint.project.git import is_ignored, repository_of
 from spawnlint.project.tests import is_test_folder, is_test_name
 
 if TYPE_CHECKING:
@@ -50,7 +48,7 @@ def helper_for(tree: Tree, settings: Settings, *, may_create: bool = False) -> H
     return None
 
 
-def new_test_helpers(trees: Sequence[Tree], settings_for: Callable[[str], Settings]) -> dict[str, Helper]:
+def new_test_helpers(trees: Iterable[Tree], settings_for: Callable[[str], Settings]) -> dict[str, Helper]:
     """For tests that would each get a copy, one helper for each body of them. By the path of the test."""
     bodies: dict[tuple[str, str, bool], list[Tree]] = defaultdict(list)
     for tree in trees:
@@ -156,13 +154,4 @@ def _folder_for(tests: list[str]) -> str | None:
 
 
 def _may_create(path: str) -> bool:
-    return not os.path.lexists(path) and not DISK.leaves_project(path) and not _is_ignored_by_git(path)
-
-
-def _is_ignored_by_git(path: str) -> bool:
-    if not (repository := repository_of(os.path.dirname(path))):
-        return False
-    try:
-        return bool(git(repository, "check-ignore", "--", path))
-    except SpawnlintError:  # which is also how git says no
-        return False
+    return not os.path.lexists(path) and not DISK.leaves_project(path) and not is_ignored(path)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.helper import HELPER_WRAPPERS
@@ -34,14 +35,26 @@ def wrap_help(call: SpawnCall) -> str:
 
 
 def wrap_fix(call: SpawnCall) -> Rewrite | str:
+    return _why_helper_is_idle(call) or _wrap_for_all_callers(call.siblings[0])
+
+
+@lru_cache(maxsize=1)  # the callers of one spawn come together
+def _wrap_for_all_callers(first: SpawnCall) -> Rewrite | str:
+    """One edit serves every caller, so it must suit each."""
     from spawnlint.facts.stdin_needs import command_lines, risk_in, scripts_in
     from spawnlint.fix.edits.wrapping import wrapping
 
-    changes = _why_helper_is_idle(call) or wrapping(call)
+    fed = [call for call in first.siblings if call.options["input"].set_at] or [first]
+    changes = wrapping(fed[0])
     if isinstance(changes, str):
         return changes
-    title, lines = "Give the child its input as a file", command_lines(call)
-    if risk := risk_in(call, lines) or _risk_of_hiding(call):
+    title, lines = "Give the child its input as a file", list[str]()
+    for call in fed:
+        its_lines = command_lines(call)
+        if risk := risk_in(call, its_lines):
+            return Rewrite("unsafe", title, *changes, risk=risk)
+        lines += its_lines
+    if risk := next(filter(None, map(_risk_of_hiding, first.siblings)), None):
         return Rewrite("unsafe", title, *changes, risk=risk)
     return Rewrite("safe", title, *changes, scripts=scripts_in(lines))
 

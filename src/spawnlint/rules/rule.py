@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
     from spawnlint.fix.edits import Change
-    from spawnlint.model import Safety, Severity, Span
+    from spawnlint.model import Safety, Severity
     from spawnlint.source.text import Region
 
 
@@ -22,7 +22,7 @@ class Rewrite:
         self,
         safety: Safety,
         title: str,
-        *changes: Change | tuple[Span, str],
+        *changes: Change,
         risk: str | None = None,
         drops: tuple[str, ...] = (),
         scripts: tuple[str, ...] = (),
@@ -41,14 +41,13 @@ class Problem:
         mark: Region | None = None,
         note: tuple[Region | None, str] = (None, ""),
         fix: Callable[[], Rewrite | str | None] | None = None,
-        rewrite: Rewrite | None = None,
     ) -> None:
         self.region, self.message, self.help = region, message, help
         self.mark = mark or region  # what to underline
         self.note = note  # another place worth showing
         self.spawned_at: Region | None = None  # the real spawn, where that is in an imported file
         # Called only when fixes are wanted. Text in place of a fix says why it is held back.
-        self.fix = fix or (lambda: rewrite)
+        self.fix = fix
 
 
 PYTHON, JAVASCRIPT = ("python",), ("javascript",)

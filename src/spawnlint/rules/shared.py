@@ -14,7 +14,11 @@ OR_RUN_BOUNDED = ", or use `spawnlint.runtime.run_bounded`"
 
 
 def input_note(call: SpawnCall) -> tuple[Region | None, str]:
-    return call.options["input"].set_at, "`input` is set here"
+    at, site = call.options["input"].set_at, call.site.region
+    is_in_view = (
+        at and at.source is site.source and at.source.line_of(at.start) == at.source.line_of(site.start)
+    )
+    return None if is_in_view else at, "`input` is set here"
 
 
 def node_drops_input(call: SpawnCall) -> bool:
