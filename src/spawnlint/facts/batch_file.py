@@ -10,7 +10,7 @@ from spawnlint.dataflow.values import Pending, unedited
 from spawnlint.facts.platform import WINDOWS, truth_on
 from spawnlint.facts.spellings import spellings
 from spawnlint.syntax import forms
-from spawnlint.syntax.control import conditions_of
+from spawnlint.syntax.control import can_precede, conditions_of
 
 if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
@@ -35,6 +35,8 @@ def batch_file_started(call: SpawnCall) -> str | None:
     names += [getattr(unedited(value), "path", "") for each in programs for value in flow.force(each)]
     if any(re.fullmatch(_INTERPRETER, name) for name in names):
         return None
+    if _has_branch_with_shell(call, batch_file):
+        return None
     conditions = [each for node in (call.node, *call.callers) for each in conditions_of(node)]
     return None if any(_keeps_batch_files_out(call, *each) for each in conditions) else batch_file
 
@@ -58,4 +60,17 @@ def _keeps_batch_files_out(call: SpawnCall, test: Node, holds: bool) -> bool:
                 texts = spellings(call.flow.brief, Pending(subject, call.frame))
                 if any(re.fullmatch(_BATCH_FILE, text) for text in texts):
                     return True
+    return False
+
+
+def _has_branch_with_shell(call: SpawnCall, batch_file: str) -> bool:
+    """Another branch of the function starts that program with `shell`, so the code tells the cases apart."""
+    tree = call.node.tree
+    for key in tree.nodes_of("shell", call.node.owner):
+        other = next((each for each in key.ancestry() if isinstance(each.form, forms.Call)), None)
+        if other and isinstance(other.form, forms.Call) and "property_identifier" in key.type:
+            is_apart = not can_precede(*sorted((call.node, other), key=lambda node: node.end))
+            programs = (Pending(node, call.frame) for node in other.form.arguments[:1])
+            if is_apart and any(batch_file in spellings(call.flow.brief, each) for each in programs):
+                return True
     return False
