@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from spawnlint.dataflow.forward_steps import Move
-from spawnlint.dataflow.forward_uses import callee_paths, uses_of
+from spawnlint.dataflow.forward_uses import Walk, callee_paths
 from spawnlint.dataflow.members import MISSING
 from spawnlint.dataflow.values import Record, Value, is_falsy, unedited
 from spawnlint.facts.guesses import is_message_function
@@ -51,7 +51,7 @@ def _may_be_filled_elsewhere(call: SpawnCall, record: Record) -> bool:
         and use.site not in (call.node, *call.callers)
         and not is_message_function(last_name(getattr(use.site.form, "callee", use.site)))
         and "Object.assign" not in callee_paths(call.flow, use.site)
-        for use in uses_of(call.flow, record.node)
+        for use in Walk(call.flow).from_value(record.node)
     )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Gives
-from spawnlint.dataflow.forward_uses import Use, uses_of
+from spawnlint.dataflow.forward_uses import Use, Walk
 from spawnlint.facts.child import gives_own_result, own_child_of
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import jump_ending
@@ -21,16 +21,16 @@ def is_status_ignored(call: SpawnCall) -> bool:
     if not gives_own_result(call):
         return False
     if call.api.gives in (Gives.STATUS, Gives.WAIT_STATUS):
-        return call.api.name != "check_call" and not uses_of(call.flow, call.node)
+        return call.api.name != "check_call" and not Walk(call.flow).from_value(call.node)
     if call.api.gives is Gives.RESULT:
         is_checked = call.language == "python" and not call.options["check"].is_never_set
-        return not is_checked and not any(map(_may_read_status, uses_of(call.flow, call.node)))
+        return not is_checked and not any(map(_may_read_status, Walk(call.flow).from_value(call.node)))
     child = own_child_of(call) if call.api.gives in (Gives.PROCESS, Gives.ASYNCIO) else None
     if not child or any(use.member in _STATUS_MEMBERS for use in child.uses) or child.kills:
         return False
     if call.language == "python":
         waits = [wait.site for wait in child.waits if wait.use.member != "communicate"]
-        return bool(child.waits) and not any(uses_of(call.flow, wait) for wait in waits)
+        return bool(child.waits) and not any(Walk(call.flow).from_value(wait) for wait in waits)
     listeners = child.end_listeners
     functions = [function.form for listener in listeners for function in listener.functions]
     return 0 < len(listeners) <= len(functions) and not any(
@@ -42,7 +42,7 @@ def report_without_error(call: SpawnCall) -> Region | None:
     """Node: the test of `status`, where `stderr` is shown and `error`, which says why nothing ran, is not."""
     if call.language != "javascript" or call.api.gives is not Gives.RESULT or call.is_configured:
         return None
-    uses = uses_of(call.flow, call.node)
+    uses = Walk(call.flow).from_value(call.node)
     members = {use.member.partition(".")[0] for use in uses}
     if members & {"", "error"}:
         return None
