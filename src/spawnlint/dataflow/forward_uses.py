@@ -108,6 +108,10 @@ def stack_of(node: Node, callers: Sequence[Node]) -> Stack:
     return tuple(reversed(stack))
 
 
+def uses_of(flow: Flow, node: Node) -> list[Use]:
+    return Walk(flow).from_value(node)
+
+
 class Walk:
     """Collects the uses of one value. Only members that are `wanted` are followed out of a function.
 
