@@ -10,7 +10,7 @@ from spawnlint.dataflow.values import Pending, unedited
 from spawnlint.facts.platform import WINDOWS, truth_on
 from spawnlint.facts.spellings import spellings
 from spawnlint.syntax import forms
-from spawnlint.syntax.control import can_precede, conditions_of
+from spawnlint.syntax.control import conditions_of
 
 if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
@@ -65,11 +65,11 @@ def _keeps_batch_files_out(call: SpawnCall, test: Node, holds: bool) -> bool:
 
 def _has_branch_with_shell(call: SpawnCall, batch_file: str) -> bool:
     """Another branch of the function starts that program with `shell`, so the code tells the cases apart."""
-    tree = call.node.tree
+    tree, conditions = call.node.tree, set(conditions_of(call.node))
     for key in tree.nodes_of("shell", call.node.owner):
         other = next((each for each in key.ancestry() if isinstance(each.form, forms.Call)), None)
         if other and isinstance(other.form, forms.Call) and "property_identifier" in key.type:
-            is_apart = not can_precede(*sorted((call.node, other), key=lambda node: node.end))
+            is_apart = any((test, not holds) in conditions for test, holds in conditions_of(other))
             programs = (Pending(node, call.frame) for node in other.form.arguments[:1])
             if is_apart and any(batch_file in spellings(call.flow.brief, each) for each in programs):
                 return True
