@@ -116,6 +116,9 @@ _OUTPUTS = (
 )
 
 
+_MADE_BY_GITHUB = words("url html_url login nameWithOwner createdAt state")
+
+
 def origin_of_path(path: str) -> Origin | None:
     """`process.env.HOME` is a setting, since `process.env` is."""
     path = re.sub(r"\(\)|(?<=^fs)(?:[./]promises|-extra)", "", path)
@@ -128,5 +131,8 @@ def origin_of_variable(name: str) -> Origin | None:
     return next((origin for pattern, origin in _VARIABLES if re.fullmatch(pattern, name)), None)
 
 
-def origin_of_output(source: str) -> Origin:
+def origin_of_output(source: str, field: object = "") -> Origin:
+    """`field` is the part of it that is used, if it is JSON."""
+    if source.startswith("gh ") and field in _MADE_BY_GITHUB:
+        return Origin.PLAIN
     return next((origin for pattern, origin in _OUTPUTS if re.search(pattern, source)), Origin.DATA)

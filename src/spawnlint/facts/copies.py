@@ -21,6 +21,9 @@ from spawnlint.dataflow.values import (
     Record,
     Unknown,
     Value,
+    is_nothing,
+    is_speculative,
+    unedited,
 )
 from spawnlint.syntax import forms
 from spawnlint.syntax.behaviour import Behaviour
@@ -56,6 +59,8 @@ def copied_from(flow: Flow, value: Pending) -> list[Value] | None:
             return [Pending(last, frame)]
         case forms.Assign(value=Node() as given, operator=""):
             return [Pending(given, frame)]
+        case forms.Member(target=container, key=str(key)):
+            return _fields(flow, Pending(container, frame), key)
         case forms.Call() as call:
             return _result(flow, node, call, frame)
     return None
@@ -75,9 +80,23 @@ def _given_to(flow: Flow, target: Node, frame: Frame | None) -> list[Value] | No
             return [Pending(given, frame)]
         case forms.Default(value=default):
             return [Pending(each, frame) for each in (target.parent, default) if each]
+        case forms.Mapping(entries=entries):
+            keys = [each.key for each in entries if each.value is target and isinstance(each.key, str)]
+            return _fields(flow, Pending(target.parent, frame), keys[0]) if keys else None
         case forms.Function(parameters=parameters) if target in parameters and not _is_rest(target):
             return _arguments_for(flow, target, parameters, frame)
     return None
+
+
+def _fields(flow: Flow, container: Value, key: str) -> list[Value] | None:
+    """What is written under a key, if the container is sure to be an object in view."""
+    records = [each for each in flow.force(container) if not is_nothing(each) and not is_speculative(each)]
+    if not records or any(type(unedited(each)) is not Record for each in records):
+        return None
+    found = [each for record in records for each in flow.lookup(record, key)]
+    return (
+        [each.value for each in found] if all(each.span or each.value is ABSENT for each in found) else None
+    )
 
 
 def _is_rest(parameter: Node) -> bool:

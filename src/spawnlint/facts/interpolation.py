@@ -44,6 +44,10 @@ _AS_POSIX = {
 }
 
 
+# Inside double quotes cmd acts on nothing that a Windows path can hold.
+_FOR_CMD = BY_QUOTING & hazards_of(" &|<>")
+
+
 class Role(Enum):
     COMMAND = auto()  # a whole command, so it is shell source
     PROGRAM = auto()
@@ -58,6 +62,8 @@ class Hole:
     ) -> None:
         self._flow, self._value, self._hazards = flow, value, hazards
         self.written, self.position, self.role = written, position, role
+        self.shown = written  # or what it is part of, if that is where the reader would look
+        self.is_placed = False
         self.quoting = position.quoting
 
     @cached_property
@@ -115,7 +121,10 @@ class Layout:
 
     def read(self, text: Value, position: Position = START) -> list[Hole]:
         written = text.node if type(text) is Pending else self._calls[-1]
-        self._read(text, written, position, "", ALL_HAZARDS, 0)
+        first = len(self.holes)
+        self._read(text, written, position, "", _FOR_CMD if self._dialect is Dialect.CMD else ALL_HAZARDS, 0)
+        for hole in self.holes[first:] if type(text) is Pending else ():
+            hole.shown = hole.shown if position.starts_command else written
         return self.holes
 
     def _read(
@@ -125,15 +134,17 @@ class Layout:
         if type(value) is Pending and isinstance(literal := value.node.form, forms.Literal):
             value = Constant(literal.value)
         if type(value) is Constant:
-            return [
-                at if is_nothing(value) else at.after(str(value.value).translate(_AS_POSIX[self._dialect]))
-            ]
+            text = "" if is_nothing(value) else str(value.value).translate(_AS_POSIX[self._dialect])
+            is_wrapped = self._dialect is Dialect.CMD and at.starts_command and text.startswith('""')
+            return [at.after(text[is_wrapped:])]  # `cmd /s` takes a pair of quotes off
         key = (
             (value.node, value.frame) if type(value) is Pending else value,
             at,
             _role(at, following),
             hazards,
         )
+        if not any(quoting is at.quoting for quoting, _ in hazards):
+            return [at.after(HOLE)]
         if key not in self._ends:
             self._flow.spend(1)
             self._ends[key] = [at.after(HOLE)]  # for a text that is built from itself
@@ -165,9 +176,7 @@ class Layout:
             ]
             return ends + ([at.after(HOLE)] if len(ends) < len(values) else [])
         if type(value) is Escaped:
-            left = hazards - value.removed
-            is_safe = not any(quoting is at.quoting for quoting, _ in left)
-            return [] if is_safe else self._read(value.text, written, at, following, left, depth)
+            return self._read(value.text, written, at, following, hazards - value.removed, depth)
         if type(value) is Text:
             return (
                 []
@@ -210,23 +219,30 @@ class Layout:
         positions = [start]
         for index, part in enumerate(parts):
             node = part.node if type(part) is Pending else written
-            is_at_start = any(at.starts_command for at in positions)
+            first, is_at_start = len(self.holes), any(at.starts_command for at in positions)
             after = following if index + 1 == len(parts) else HOLE
             if is_at_start and index + 1 < len(parts):
                 after = sketch(self._flow.local, Text(parts[index + 1 : index + 3])) or HOLE
             ends = [end for at in positions for end in self._read(part, node, at, after, hazards, depth)]
             positions = list(dict.fromkeys(ends))[:_MOST_POSITIONS]
+            for hole in self.holes[first:] if type(part) is Pending and _is_shell_text(parts) else ():
+                hole.shown, hole.is_placed = hole.shown if hole.is_placed else node, True
         return positions
 
     def _note(self, value: Value, written: Node, at: Position, role: Role, hazards: Hazards) -> None:
-        if self._dialect is Dialect.CMD and at.quoting is Quoting.DOUBLE:
-            return  # a Windows path cannot hold the one character that would end them
         hazards = frozenset(each for each in hazards if each[0] is at.quoting)
         if type(value) is Pending:
             for call in self._calls:
                 if call.owner is value.node.owner and value.node.end < call.start:
                     hazards -= ruled_out(self._flow, value, call)
         self.holes.append(Hole(self._flow, value, written, at, role, hazards))
+
+
+def _is_shell_text(parts: list[Value]) -> bool:
+    """Whether a text has words of its own, as a path or a list of names has not."""
+    literals = [each.node.form if type(each) is Pending else each for each in parts]
+    text = "".join(str(each.value) for each in literals if isinstance(each, Constant | forms.Literal))
+    return " " in text and not text.isspace()
 
 
 def _role(at: Position, following: str) -> Role:

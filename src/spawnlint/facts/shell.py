@@ -59,6 +59,12 @@ class Script:
             "exec "
         ):
             return False
+        if (
+            self._call.language == "javascript"
+            and not self.program
+            and any(argv[1:] for argv in self._call.command.argvs)
+        ):
+            return False  # it is only the program
         return any(
             source.origin is not Origin.OWN_PATH
             for hole in self.holes

@@ -260,7 +260,10 @@ def _from_callers(flow: Flow, parameter: Node, trail: _Trail) -> _Steps:
     source = trail.ends(Origin.CALLER)
     source.is_member = bool(trail.keys)
     has_default = getattr(parameter.form, "value", None) is not None
-    source.has_known_callers = has_default or any(each.calls for each in flow.ask(callers_of, function))
+    has_calls = any(each.calls for each in flow.ask(callers_of, function))
+    source.has_known_callers = has_default or has_calls
+    if has_calls and trail.content is Content.TOKEN:
+        return  # other callers pass a version or an id as those in view do
     yield source
 
 
@@ -275,8 +278,8 @@ def _from_expression(flow: Flow, value: Pending, trail: _Trail) -> _Steps:
         return
     if isinstance(form, forms.Name | forms.Member) and not is_target(node):
         trail = trail.without(ruled_out(flow, value))
-        if isinstance(form, forms.Name):
-            trail = trail.named(form.name)
+    if isinstance(form, forms.Name | forms.Member):
+        trail = trail.named(last_name(node))
     is_changed = any(
         type(each) is Edited and type(unedited(each)) in (Items, Record, Many, Text) for each in values
     )
@@ -360,7 +363,7 @@ def _from_call(flow: Flow, node: Node, call: forms.Call, values: tuple[Value, ..
             text, ()
         )
     elif (command := _command_of(flow, node, frame)) is not None:
-        yield trail.ends(origins.origin_of_output(command))
+        yield trail.ends(origins.origin_of_output(command, trail.keys[-1] if trail.keys else ""))
     elif receiver and behaviour is Behaviour.FILTER and arguments:
         yield trail.without(ruled_out_by_filter(flow, arguments[0], frame)).to(receiver)
     elif receiver and name in ("get", "group", "getenv") and arguments:

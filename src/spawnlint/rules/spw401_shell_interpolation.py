@@ -66,7 +66,7 @@ def shell_interpolation(call: SpawnCall) -> Iterator[Problem]:
     """
     if found := interpolation_in(call):
         hole, script = found
-        note = hole.written.region, _NOTES.get(hole.danger, "this value")
+        note = hole.shown.region, _NOTES.get(hole.danger, "this value")
         message, help = _message(hole), _help(call, script)
         yield Problem(call.region, message, help, mark=call.head, note=note, fix=lambda: _fix(call, script))
 

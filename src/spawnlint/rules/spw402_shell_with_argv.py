@@ -17,7 +17,7 @@ def shell_with_argv(call: SpawnCall) -> Iterator[Problem]:
 
     Python runs the first item as the command, and the program never sees the others. Node joins them all
     with spaces and no quoting, also where `shell` is on only for Windows. Code for Windows alone is not
-    reported, and nor are arguments in Node that SPW401 would pass.
+    reported, and nor are arguments in Node that SPW401 would pass, such as those of a test.
 
     Wrong:
 
@@ -54,7 +54,7 @@ def shell_with_argv(call: SpawnCall) -> Iterator[Problem]:
             message = "with `shell=True` only the first item runs, and it never gets the others"
             help = "remove `shell=True`, or join the list with `shlex.join`"
             yield Problem(call.region, message, help, mark=call.head)
-    elif call.uses_shell or uses_shell_on_windows(call):
+    elif not call.flow.settings.is_test and (call.uses_shell or uses_shell_on_windows(call)):
         if (argument := unquoted_argument(call)) and not is_windows_only(call):
             where = "with `shell` on" if call.uses_shell else "on Windows, where `shell` is on"
             message = f"{where}, the arguments are joined unquoted, so they can split or run commands"
@@ -63,6 +63,6 @@ def shell_with_argv(call: SpawnCall) -> Iterator[Problem]:
                 if call.uses_shell
                 else "use cross-spawn, which starts `.cmd` files safely"
             )
-            written = getattr(argument, "written", None) or getattr(argument, "node", None)
+            written = getattr(argument, "shown", None) or getattr(argument, "node", None)
             note = written.region if written and written not in (call.node, *call.callers) else None
             yield Problem(call.region, message, help, mark=call.head, note=(note, "this argument"))
