@@ -96,11 +96,13 @@ WITHOUT_SHELL = {
 _NAMES = {**SHELL_PROGRAMS, **{variable: SHELL_PROGRAMS[name] for variable, name in SHELL_VARIABLES.items()}}
 # One search for `sh"` spares those for `bash"`, `zsh"` and the rest.
 _STEMS = [name for name in _NAMES if not any(name != other and name.endswith(other) for other in _NAMES)]
-_ENDINGS = {stem: [(stem + end).encode() for end in ('"', "'", ".exe")] for stem in _STEMS}
+_ENDINGS = {stem: [(stem + end).encode() for end in ('"', "'", "`", ".exe")] for stem in _STEMS}
 
 
 def may_invoke_shell(code: bytes) -> bool:
     """Without such a program and its flag in strings somewhere, no argument list can hold them."""
+    if contains(code, b"env.") and any(contains(code, f"env.{name}".encode()) for name in SHELL_VARIABLES):
+        return True
     for stem, endings in _ENDINGS.items():
         for ending in endings:
             if contains(code, ending):
@@ -111,10 +113,10 @@ def may_invoke_shell(code: bytes) -> bool:
 
 
 def _names_program(code: bytes, stem: str) -> bool:
-    for found in re.finditer(rb"""%s(?=(?:\.exe)?["'])""" % stem.encode(), code):
+    for found in re.finditer(rb"""%s(?=(?:\.exe)?["'`])""" % stem.encode(), code):
         before = code[max(found.end() - 20, 0) : found.end()]
-        word = re.search(rb"""["'/\\]([\w-]+)$""", before)
+        word = re.search(rb"""["'`/\\]([\w-]+)$""", before)
         if word and (program := _NAMES.get(word[1].decode())):
-            if not program.flag or re.search(rb"""["'](?:%s)["']""" % program.flag.encode(), code):
+            if not program.flag or re.search(rb"""["'`](?:%s)["'`]""" % program.flag.encode(), code):
                 return True
     return False

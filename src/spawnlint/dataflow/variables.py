@@ -72,7 +72,7 @@ def read(flow: Flow, place: Place, use: Node, frame: Frame | None) -> Values:
     values: list[Value] = []
     frame = frame_of(place.home, frame) if place.home else frame
     writes = place.writes_before(use)
-    for write in _feasible(flow, writes, use, frame) if len(writes) > 1 and frame else writes:
+    for write in feasible_writes(flow, writes, use, frame) if len(writes) > 1 and frame else writes:
         given = flow.assigned(write, frame if frame and write.owner is frame.function else None)
         if given == (ABSENT,) and len(place.writes) == 1 and _has_no_value(write):
             given = (Unknown(write),)  # `declare const`, or a field that is set from outside
@@ -80,7 +80,7 @@ def read(flow: Flow, place: Place, use: Node, frame: Frame | None) -> Values:
     return condensed(values) if writes else (Unknown(use),)
 
 
-def _feasible(flow: Flow, writes: list[Node], use: Node, frame: Frame) -> list[Node]:
+def feasible_writes(flow: Flow, writes: list[Node], use: Node, frame: Frame) -> list[Node]:
     """Those of the writes, latest first, that this call runs and does not overwrite."""
     feasible = []
     for write in writes:

@@ -26,7 +26,7 @@ _NEVER_MISSING = (
 
 
 class Command:
-    def __init__(self, flow: Flow, signatures: list[Signature], *_: object) -> None:
+    def __init__(self, flow: Flow, signatures: list[Signature]) -> None:
         self._flow, self._signatures = flow, signatures
 
     @cached_property

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.dataflow import sequences
+from spawnlint.dataflow import feasibility, sequences
 from spawnlint.dataflow.library import results_of
 from spawnlint.dataflow.parameters import callers_of
 from spawnlint.dataflow.values import (
@@ -21,10 +21,12 @@ from spawnlint.dataflow.values import (
     Record,
     Unknown,
     Value,
+    frame_of,
     is_nothing,
     is_speculative,
     unedited,
 )
+from spawnlint.dataflow.variables import feasible_writes
 from spawnlint.syntax import forms
 from spawnlint.syntax.behaviour import Behaviour
 from spawnlint.syntax.forms import Node
@@ -48,12 +50,17 @@ def copied_from(flow: Flow, value: Pending) -> list[Value] | None:
     match node.form:
         case forms.Name():
             place = flow.places.variable(node)
-            while frame and frame.function is not place.home:
-                frame = frame.outer
+            frame = frame_of(place.home, frame)
             writes = place.writes_before(node) if place.writes else []
+            writes = feasible_writes(flow, writes, node, frame) if len(writes) > 1 and frame else writes
             inside = [(write, frame if write.owner is place.home else None) for write in writes]
             return [each for write, at in inside for each in _written(flow, write, at)] or None
-        case forms.Branch(arms=nodes) | forms.Operation(operator="or" | "??", operands=nodes):
+        case forms.Branch(test=Node() as test, arms=[first, second]):
+            holds = feasibility.outcome(flow, test, frame)
+            return [Pending(arm, frame) for arm in (first, second) if holds in (None, arm is first)]
+        case forms.Operation(operator="or", operands=[first, _]) if feasibility.outcome(flow, first, frame):
+            return [Pending(first, frame)]
+        case forms.Operation(operator="or" | "??", operands=nodes):
             return [Pending(each, frame) for each in nodes]
         case forms.Operation(operator="await" | "," | "and", operands=[*_, last]) | forms.Spread(value=last):
             return [Pending(last, frame)]
@@ -79,7 +86,12 @@ def _given_to(flow: Flow, target: Node, frame: Frame | None) -> list[Value] | No
         case forms.Assign(value=Node() as given, operator="" | "with"):
             return [Pending(given, frame)]
         case forms.Default(value=default):
-            return [Pending(each, frame) for each in (target.parent, default) if each]
+            passed = flow.values(target.parent, frame)
+            is_used = default and any(each is ABSENT or type(unedited(each)) is Unknown for each in passed)
+            return [
+                Pending(target.parent, frame),
+                *([Pending(default, frame)] if default and is_used else []),
+            ]
         case forms.Mapping(entries=entries):
             keys = [each.key for each in entries if each.value is target and isinstance(each.key, str)]
             return _fields(flow, Pending(target.parent, frame), keys[0]) if keys else None
@@ -135,7 +147,8 @@ def _arguments_for(
 
 def _result(flow: Flow, node: Node, call: forms.Call, frame: Frame | None) -> list[Value] | None:
     if frames := frames_of(flow, node, frame):
-        return [Pending(result, inner) for inner in frames for result in results_of(inner.function)] or None
+        results = [(result, inner) for inner in frames for result in results_of(inner.function)]
+        return [Pending(*each) for each in results if feasibility.can_run(flow, *each)] or None
     if isinstance(callee := call.callee.form, forms.Member):
         if flow.language.methods.get(last_name(call.callee)) is Behaviour.SAME:
             return [Pending(callee.target, frame)]

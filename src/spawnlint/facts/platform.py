@@ -22,6 +22,7 @@ from spawnlint.syntax.targets import last_name
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
     from spawnlint.dataflow.values import Frame
+    from spawnlint.syntax.tree import Tree
 
 WINDOWS, LINUX, MACOS = range(3)
 # What each says on those three.
@@ -44,9 +45,13 @@ def is_windows_only(flow: Flow, node: Node, programs: list[str], callers: Sequen
     if any(runs_only_on_windows(flow, each) for each in (node, *callers)):
         return True
     function = (callers[-1] if callers else node).owner
-    return function.depth > 0 and any(
-        each.are_all and all(runs_only_on_windows(flow, call) for call, _ in each.calls)
-        for each in flow.ask(callers_of, function)
+    return (
+        function.depth > 0
+        and function.tree is flow.tree
+        and any(
+            each.are_all and all(runs_only_on_windows(flow, call) for call, _ in each.calls)
+            for each in flow.ask(callers_of, function)
+        )
     )
 
 
@@ -55,7 +60,7 @@ def runs_only_on_windows(flow: Flow, node: Node) -> bool:
 
 
 def _runs_only_on_windows(flow: Flow, node: Node) -> tuple[bool]:
-    if not _may_ask_for_system(node):
+    if not flow.ask(_may_ask_for_system, node.tree)[0]:
         return (False,)
     conditions, cases = list(conditions_of(node)), list(cases_around(node))
 
@@ -79,8 +84,13 @@ def _is_about_system(
     )
 
 
-def _may_ask_for_system(node: Node) -> bool:
-    return re.search(rb"[wW][iI][nN]|[\"']nt[\"']|posix|linux|Linux", node.tree.code) is not None
+def _may_ask_for_system(flow: Flow, tree: Tree) -> tuple[bool]:
+    return (
+        any(
+            word in tree.code
+            for word in (b"win", b"Win", b"WIN", b"nt'", b'nt"', b"posix", b"inux", b"POSIX")
+        ),
+    )
 
 
 def is_true_off_windows(flow: Flow, value: Value) -> bool:

@@ -4,10 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.origins import Origin
-from spawnlint.catalog.shells import LAUNCHERS, SHELL_PROGRAMS, SHELL_VARIABLES, Dialect, ShellProgram
+from spawnlint.catalog.shells import (
+    LAUNCHERS,
+    SHELL_PROGRAMS,
+    SHELL_VARIABLES,
+    Dialect,
+    ShellProgram,
+    may_invoke_shell,
+)
 from spawnlint.dataflow.values import (
     Constant,
     External,
@@ -28,6 +36,7 @@ from spawnlint.syntax import forms
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
     from spawnlint.facts.spawn import SpawnCall
+    from spawnlint.syntax.tree import Tree
 
 # One word, an operator that is meant for the shell, or what is already in quotes.
 _FIT_FOR_SHELL = rf"""[\w@%+=:,./^~\\{HOLE}-]+|[|&<>12]+|(?:[\w=-]|"[^"]*"|'[^']*')+"""
@@ -40,7 +49,7 @@ class Script:
     def __init__(self, call: SpawnCall, text: Value, program: ShellProgram | None = None) -> None:
         self.text, self.program, self._call = text, program, call
 
-    @property
+    @cached_property
     def holes(self) -> list[Hole]:
         dialect = self.program.dialect if self.program else Dialect.POSIX
         return _layout(self._call, dialect).read(self.text)
@@ -50,12 +59,12 @@ class Script:
         """Whether the shell may start more than one lasting program here, which its death would not end."""
         if self.program and (self.program.is_remote or self.program.dialect is Dialect.POWERSHELL):
             return False
-        return any(map(has_lasting_parts, sketches(self._call.flow, self.text)))
+        return any(map(has_lasting_parts, sketches(self._call.flow.brief, self.text)))
 
     @property
     def is_from_elsewhere(self) -> bool:
         """Whether a whole command is read at run time, as a task runner's is."""
-        if (self.program and self.program.is_remote) or sketch(self._call.flow, self.text).startswith(
+        if (self.program and self.program.is_remote) or sketch(self._call.flow.brief, self.text).startswith(
             "exec "
         ):
             return False
@@ -74,13 +83,24 @@ class Script:
         )
 
 
-def scripts_of(call: SpawnCall) -> list[Script]:
-    argvs = call.command.argvs
+def scripts_of(call: SpawnCall) -> tuple[Script, ...]:
+    return call.flow.ask(_scripts, call)
+
+
+def _scripts(flow: Flow, call: SpawnCall) -> tuple[Script, ...]:
     if call.uses_shell:
-        return [Script(call, argv[0]) for argv in argvs if argv and type(argv[0]) is not Splat]
-    return [
-        Script(call, *found) for argv in argvs if len(argv) > 1 and (found := _handed_over(call.flow, argv))
-    ]
+        return tuple(
+            Script(call, argv[0]) for argv in call.command.argvs if argv and type(argv[0]) is not Splat
+        )
+    trees = {each.tree for each in (call.node, *call.callers)}
+    if flow.shortcuts and not any(flow.ask(_may_invoke_shell, tree)[0] for tree in trees):
+        return ()
+    found = (_handed_over(flow.brief, argv) for argv in call.command.argvs if len(argv) > 1)
+    return tuple(Script(call, *each) for each in found if each)
+
+
+def _may_invoke_shell(flow: Flow, tree: Tree) -> tuple[bool]:
+    return (may_invoke_shell(tree.code),)
 
 
 def interpolation_in(call: SpawnCall) -> tuple[Hole, Script] | None:
@@ -90,20 +110,23 @@ def interpolation_in(call: SpawnCall) -> tuple[Hole, Script] | None:
         for script in scripts_of(call)
         for hole in script.holes
         # Node's and Python's own shell on Windows has other rules, and no quoting function follows them.
-        if hole.danger and (script.program or not platform.runs_only_on_windows(call.flow, hole.written))
+        if hole.danger
+        and (script.program or not platform.runs_only_on_windows(call.flow.brief, hole.written))
     }
     hole = most_dangerous(list(scripts))
     return (hole, scripts[hole]) if hole and (scripts[hole].program or not is_windows_only(call)) else None
 
 
 def is_windows_only(call: SpawnCall) -> bool:
-    return platform.is_windows_only(call.flow, call.node, call.command.programs, call.callers)
+    return platform.is_windows_only(call.flow.brief, call.node, call.command.programs, call.callers)
 
 
 def uses_shell_on_windows(call: SpawnCall) -> bool:
     """As with `shell: process.platform === "win32"`."""
     found = call.options["shell"].found
-    return bool(found) and all(platform.truth_on(call.flow, each.value, platform.WINDOWS) for each in found)
+    return bool(found) and all(
+        platform.truth_on(call.flow.brief, each.value, platform.WINDOWS) for each in found
+    )
 
 
 def drops_arguments(call: SpawnCall) -> bool:
@@ -113,7 +136,7 @@ def drops_arguments(call: SpawnCall) -> bool:
         if len(argv) == 1:
             return type(argv[0]) is Splat and type(unedited(argv[0].value)) is Many
         return len(argv) > 1 and not any(
-            re.search(r"\$\{?[\d@*]", text) for text in sketches(call.flow, argv[0])
+            re.search(r"\$\{?[\d@*]", text) for text in sketches(call.flow.brief, argv[0])
         )
 
     return bool(call.command.argvs) and all(map(has_arguments, call.command.argvs))
@@ -121,7 +144,7 @@ def drops_arguments(call: SpawnCall) -> bool:
 
 def unquoted_argument(call: SpawnCall) -> Value | Hole | None:
     """JavaScript: what in the argument list a shell would split or expand."""
-    flow, layout = call.flow, _layout(call, Dialect.POSIX)
+    flow, layout = call.flow.brief, _layout(call, Dialect.POSIX)
     arguments = [item for argv in call.command.argvs if not _is_split_line(flow, argv) for item in argv[1:]]
     for item in arguments:
         layout.read(item, START.after("program "))
@@ -142,7 +165,7 @@ def _is_split_line(flow: Flow, argv: Values) -> bool:
 
 
 def _layout(call: SpawnCall, dialect: Dialect) -> Layout:
-    return Layout(call.flow, (call.node, *call.callers), dialect)
+    return Layout(call.flow.brief, (call.node, *call.callers), dialect)
 
 
 def _handed_over(flow: Flow, argv: Values) -> tuple[Value, ShellProgram] | None:

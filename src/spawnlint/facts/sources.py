@@ -22,6 +22,7 @@ from spawnlint.dataflow.values import (
     Many,
     OneOf,
     Pending,
+    Reason,
     Record,
     Splat,
     Text,
@@ -161,6 +162,8 @@ def _from_value(flow: Flow, trail: _Trail) -> _Steps:
     match unedited(value):
         case other if is_inert(other):
             pass
+        case Unknown(reason=Reason.LIMIT):
+            pass  # what was not followed is no reason for alarm
         case OneOf(values=values):
             yield from map(trail.to, values)
         case Splat(value=inner):
@@ -260,7 +263,7 @@ def _from_callers(flow: Flow, parameter: Node, trail: _Trail) -> _Steps:
     source = trail.ends(Origin.CALLER)
     source.is_member = bool(trail.keys)
     has_default = getattr(parameter.form, "value", None) is not None
-    has_calls = any(each.calls for each in flow.ask(callers_of, function))
+    has_calls = function.tree is not flow.tree or any(each.calls for each in flow.ask(callers_of, function))
     source.has_known_callers = has_default or has_calls
     if has_calls and trail.content is Content.TOKEN:
         return  # other callers pass a version or an id as those in view do

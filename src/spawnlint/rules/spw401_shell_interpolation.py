@@ -120,7 +120,7 @@ def _help(call: SpawnCall, script: Script) -> str:
         return "quote the value with " + ("`shlex.quote`" if is_python else "a package such as shell-quote")
     if program:
         return 'write `"$1"` in the script, and pass the value after it: `"-c", script, "sh", value`'
-    if any(map(needs_shell, sketches(call.flow, script.text))):
+    if any(map(needs_shell, sketches(call.flow.brief, script.text))):
         by_name = 'pass the value in `env`, and write `"$NAME"` in the text'
         return "quote the value with `shlex.quote`, outside any quotes" if is_python else by_name
     if call.api.shell is Shell.OPTION:
