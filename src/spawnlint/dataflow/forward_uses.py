@@ -21,6 +21,7 @@ from spawnlint.dataflow.forward_reads import (
 from spawnlint.dataflow.forward_steps import Move, steps_from, steps_from_target
 from spawnlint.dataflow.parameters import callers_of
 from spawnlint.dataflow.places import class_around
+from spawnlint.dataflow.texts import constant_strings
 from spawnlint.dataflow.values import Closure, External, Items, Partial, Pending, Record, unedited
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import jump_ending
@@ -184,10 +185,8 @@ class Walk:
         elif move is Move.PICKED:
             if alias.keys and (call := call_of(onward)) and key != alias.keys[-1]:
                 self._call_container(call, key, alias)
-            elif picked := _picked(alias, key):
-                self._go(onward, picked)
-            elif not alias.keys:
-                self._record(Move.STORED, alias)
+            else:
+                self._pick(onward, key, alias)
         elif move is Move.CALLED:
             self._call(onward, alias)
         elif move is Move.ITERATED and alias.keys:
@@ -202,6 +201,17 @@ class Walk:
             self._return(onward, alias)
         else:
             self._record(move, alias)
+
+    def _pick(self, access: Node, key: str, alias: Use) -> None:
+        computed = getattr(access.form, "key", key)
+        keys = (
+            constant_strings(self._flow.local, Pending(computed, None)) if isinstance(computed, Node) else []
+        )
+        for each in [key] if key or not keys else keys:
+            if picked := _picked(alias, each):
+                self._go(access, picked)
+            elif not alias.keys:
+                self._record(Move.STORED, alias)
 
     def _write(self, target: Node, alias: Use) -> None:
         steps = list(steps_from_target(target))

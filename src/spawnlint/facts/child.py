@@ -14,7 +14,14 @@ from spawnlint.dataflow.places import class_around
 from spawnlint.dataflow.texts import constants
 from spawnlint.dataflow.values import Pending
 from spawnlint.facts.event import Event
-from spawnlint.facts.functions import arguments_of, callee_of, chain_around, is_whole_statement
+from spawnlint.facts.functions import (
+    arguments_of,
+    callee_of,
+    calls_in,
+    chain_around,
+    is_whole_statement,
+    mentions_of,
+)
 from spawnlint.facts.guesses import is_message_function
 from spawnlint.facts.listener import Listener, is_listener
 from spawnlint.facts.wait import Wait
@@ -25,6 +32,7 @@ if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.forms import Node
 
+EXITS = {"sys.exit", "exit", "quit", "SystemExit", "os._exit", "process.exit"}
 _HANDLES = (Gives.PROCESS, Gives.ASYNCIO, Gives.BUFFERED)
 _WAITS = ("wait", "communicate", "poll")
 _SIGNALS = ("kill", "terminate", "send_signal")
@@ -118,7 +126,13 @@ class Child:
     def escapes(self) -> list[Event]:
         """Where the handle goes to code that cannot be seen."""
         leaving = (use for use in self.uses if not use.path and use.kind in ESCAPES)
-        return self.events([use for use in leaving if not (is_listener(self.flow, use) or _is_bound_to(use))])
+        return self.events(
+            [
+                use
+                for use in leaving
+                if not (is_listener(self.flow, use) or _is_bound_to(use) or _is_shown(use))
+            ]
+        )
 
     @property
     def is_context_managed(self) -> bool:
@@ -167,6 +181,23 @@ class Child:
             for each in signals
         )
 
+    def is_last_act(self, event: Event) -> bool:
+        """This process exits straight after it, so that the system reaps the child."""
+        function = event.trace[0].owner
+        if any(
+            "atexit.register" in callee_paths(self.flow.local, each.parent)
+            for each in mentions_of(self.flow, function)
+        ):
+            return True
+        for site in event.trace:
+            block = next((above for above in site.ancestry() if above.form is forms.BLOCK), None)
+            later = (call for call in calls_in(block) if call.start > site.end) if block else ()
+            if any(
+                EXITS & callee_paths(self.flow.local, call) and call.parent.parent is block for call in later
+            ):
+                return True
+        return False
+
     @property
     def is_stopped_elsewhere(self) -> bool:
         """A way to stop it is handed on, to a timer or an exit hook."""
@@ -201,6 +232,10 @@ class Child:
 
 def _is_followed(path: Path) -> bool:
     return path in _FOLLOWED
+
+
+def _is_shown(use: Use) -> bool:
+    return use.kind is Move.PASSED and is_message_function(last_name(callee_of(use.site)))
 
 
 def _is_bound_to(use: Use) -> bool:

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING
 
 from spawnlint.dataflow.forward import member_uses, parameters_of
 from spawnlint.dataflow.forward_steps import Move, steps_from
-from spawnlint.dataflow.forward_uses import Walk, alternatives, callee_paths, functions_in
+from spawnlint.dataflow.forward_uses import Walk, alternatives, callee_paths, functions_in, uses_of
 from spawnlint.dataflow.texts import constants
-from spawnlint.dataflow.values import Items, Pending, unedited
+from spawnlint.dataflow.values import Closure, Items, Pending, unedited
 from spawnlint.facts.functions import arguments_of, callee_of
 from spawnlint.facts.guesses import is_message_function
+from spawnlint.facts.listener import Listener, is_listener
 from spawnlint.syntax import forms
 from spawnlint.syntax.targets import binder_of, call_of, last_name, member_of
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
     from spawnlint.facts.child import Child
-    from spawnlint.facts.listener import Listener
     from spawnlint.syntax.forms import Node
 
 _SIZES = ("length", "byteLength")
@@ -91,16 +91,28 @@ def _reads_of(flow: Flow, target: Node) -> Iterator[Node]:
 class Collector:
     """Follows the chunks of one stream, from the nodes that give them, to their `stores`."""
 
-    def __init__(self, flow: Flow, stream: str, listener: Listener | None, chunks: list[Node]) -> None:
+    def __init__(
+        self,
+        flow: Flow,
+        stream: str,
+        listener: Listener | None,
+        chunks: list[Node],
+        loop: Node | None = None,
+        first: Chunk = Chunk.BYTES,
+    ) -> None:
+        self.loop = loop  # a `for await`, in the place of a listener
         self._flow, self.stream, self.listener = flow, stream, listener
         self.stores: list[Store] = []
         self.wants_only_text = bool(chunks)  # strings in the place of buffers would change nothing
         self._seen: set[Node] = set()
         for chunk in chunks:
             if binder_of(chunk):
-                self._bind(chunk, Chunk.BYTES, False)
+                self._bind(chunk, first, False)
             else:
-                self._follow(chunk, Chunk.BYTES, False)
+                self._follow(chunk, first, False)
+
+    def add_list(self, target: Node, chunk: Chunk) -> None:
+        self.stores.append(Store(self._flow, target, chunk, is_list=True))
 
     def _bind(self, target: Node, chunk: Chunk, is_combined: bool) -> None:
         name = target.form.target if isinstance(target.form, forms.Default) else target
@@ -137,12 +149,17 @@ class Collector:
                 self._follow(call, as_text if is_utf8 else Chunk.OTHER, is_combined)
             else:
                 self._used_as(chunk)
-                if move in (Move.WRAPPED, Move.SPREAD) or (move is Move.PICKED and key not in _SIZES):
+                if move in (Move.WRAPPED, Move.SPREAD) or (
+                    move is Move.PICKED and key not in (*_SIZES, *_SEARCHES)
+                ):
                     self._follow(call_of(onward) or onward, chunk, is_combined or move is Move.WRAPPED)
 
     def _is_utf8(self, encoding: Node) -> bool:
         names = constants(self._flow.local, Pending(encoding, None))
         return bool(names) and all(str(name).lower() in ("utf8", "utf-8") for name in names or ())
+
+    def _is_text(self, node: Node) -> bool:
+        return any(isinstance(getattr(each, "value", None), str) for each in self._flow.local.values(node))
 
     def _assign(self, target: Node, chunk: Chunk, is_combined: bool) -> None:
         is_added = getattr(target.parent.form, "operator", "") == "+"
@@ -153,8 +170,9 @@ class Collector:
             return
         self._used_as(chunk)
         reads = _reads_of(self._flow, target) if is_combined and not is_added else ()
-        if is_added or any(read.owner is target.owner and read is not target for read in reads):
-            self.stores.append(Store(self._flow, target, chunk, is_list=False))
+        is_joined = is_added or any(read.owner is target.owner and read is not target for read in reads)
+        if is_joined or not is_combined:  # the latest chunk alone is output too, but has no seams
+            self.stores.append(Store(self._flow, target, chunk if is_joined else Chunk.OTHER, is_list=False))
 
     def _outlives_loop(self, target: Node) -> bool:
         """Without a listener the chunks come from a loop, whose function keeps them in its own variables."""
@@ -171,9 +189,11 @@ class Collector:
         if not is_stringified:
             self._used_as(chunk)
         if not functions and name in _ADDS and isinstance(callee.form, forms.Member):
-            self.stores.append(Store(self._flow, callee.form.target, chunk, is_list=True))
+            self.add_list(callee.form.target, chunk)
         elif chunk is Chunk.BYTES and (is_stringified or (name == "decode" and len(arguments) == 1)):
             self._follow(call, Chunk.TEXT, is_combined)
+        elif name == "concat" and self._is_text(getattr(callee.form, "target", callee)):
+            self._follow(call, Chunk.TEXT if chunk is Chunk.BYTES else chunk, True)
         else:
             self._follow(
                 call, Chunk.OTHER if chunk is Chunk.BYTES else chunk, is_combined or name == "concat"
@@ -181,18 +201,45 @@ class Collector:
 
 
 def collectors_of(child: Child) -> Iterator[Collector]:
-    """One for each way in which a stream's chunks are taken: a listener, a loop, or calls of `read`."""
+    """One for each way in which a stream's chunks are taken."""
     flow = child.flow
     for stream in ("stdout", "stderr"):
         for listener in child.listeners:
             if (listener.name, listener.event) == (stream, "data"):
-                chunks = [each for function in listener.functions for each in parameters_of(function)[:1]]
-                yield Collector(flow, stream, listener, chunks)
+                collector = Collector(flow, stream, listener, _first_parameters(listener.functions))
+                if bound := _list_pushed_to(listener.callback):
+                    collector.add_list(bound, Chunk.BYTES)
+                yield collector
         for use in child.uses_of(stream):
             if use.kind is Move.ITERATED and (target := getattr(use.site.form, "target", None)):
-                yield Collector(flow, stream, None, [target])
+                yield Collector(flow, stream, None, [target], use.site)
             elif use.kind is Move.CALLED and use.member == f"{stream}.read":
                 yield Collector(flow, stream, None, [use.site])
+            elif use.kind is Move.CALLED and use.member == f"{stream}.pipe" and use.arguments:
+                yield Collector(flow, stream, None, _first_parameters(_writers(flow, use.arguments[0])))
+            elif use.kind is Move.PASSED and "readline.createInterface" in callee_paths(flow.local, use.site):
+                lines = (each for each in uses_of(flow, use.site) if is_listener(flow, each))
+                functions = [function for each in lines for function in Listener(flow, each).functions]
+                yield Collector(flow, stream, None, _first_parameters(functions), first=Chunk.OTHER)
+
+
+def _first_parameters(functions: list[Node]) -> list[Node]:
+    return [each for function in functions for each in parameters_of(function)[:1]]
+
+
+def _list_pushed_to(callback: Node | None) -> Node | None:
+    """The `parts` of `parts.push.bind(parts)`."""
+    method = callee_of(callback).form if callback else None
+    is_bound = isinstance(method, forms.Member) and method.key == "bind" and last_name(method.target) in _ADDS
+    return next(iter(arguments_of(callback)), None) if callback and is_bound else None
+
+
+def _writers(flow: Flow, sink: Node) -> list[Node]:
+    """The `write` of `new Writable({ write })`."""
+    made = (getattr(unedited(value), "call", None) for value in flow.local.values(sink))
+    options = (each for call in made if call for each in arguments_of(call)[:1])
+    found = (each.value for given in options for each in flow.local.lookup(Pending(given, None), "write"))
+    return [each.node for value in found for each in flow.local.force(value) if type(each) is Closure]
 
 
 def purposes_of(flow: Flow, read: Node, stream: str, depth: int = 12) -> set[Purpose]:

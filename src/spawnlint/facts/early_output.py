@@ -10,6 +10,7 @@ from spawnlint.dataflow.forward_uses import UNLISTENS, functions_in
 from spawnlint.facts.collected import Purpose, collectors_of, purposes_of
 from spawnlint.facts.functions import callee_of, calls_in
 from spawnlint.syntax import forms
+from spawnlint.syntax.control import conditions_of
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
@@ -64,8 +65,14 @@ def early_outputs(child: Child) -> Iterator[EarlyOutput]:
         # With a listener for `close` too, a function that both call may well wait for both.
         depth = 0 if on_drained else _DEEPEST_CALL
         found = (read for start in starts for read in _run_at_once(flow, *start, reads, depth))
-        if read := next(found, None):
+        # Where the end of the output is handled too, a condition may well be that this has happened.
+        is_joined = any(read.owner in other.functions for other in on_drained for read in reads)
+        if read := next((each for each in found if not (is_joined and _is_conditional(each))), None):
             yield EarlyOutput(child, listener, read)
+
+
+def _is_conditional(read: Node) -> bool:
+    return any(test.owner is read.owner for test, _ in conditions_of(read))
 
 
 def _run_at_once(flow: Flow, function: Node, start: int, reads: list[Node], depth: int) -> Iterator[Node]:

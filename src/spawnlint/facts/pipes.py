@@ -12,10 +12,17 @@ from spawnlint.dataflow.texts import constant_strings
 from spawnlint.dataflow.values import Constant, Text, Value, unedited
 from spawnlint.facts.event import Event
 from spawnlint.facts.feeds import Feed, feeds_of
-from spawnlint.facts.functions import calls_leading_to, is_awaited, is_suspended, mentions_of, names_in
+from spawnlint.facts.functions import (
+    callee_of,
+    calls_leading_to,
+    is_awaited,
+    is_suspended,
+    mentions_of,
+    names_in,
+)
 from spawnlint.facts.guesses import is_brief_command
 from spawnlint.syntax import forms
-from spawnlint.syntax.control import loops_around
+from spawnlint.syntax.control import conditions_of, loops_around
 from spawnlint.syntax.targets import call_of, last_name
 
 if TYPE_CHECKING:
@@ -24,7 +31,8 @@ if TYPE_CHECKING:
     from spawnlint.syntax.forms import Node
 
 _READS = ("read", "read1", "readline", "readlines", "readinto", "readexactly", "readuntil")
-_READ_TO_END = {"json.load", "pickle.load", "shutil.copyfileobj", "list", "iter", "enumerate"}
+_READ_TO_END = {"json.load", "pickle.load", "shutil.copyfileobj", "list", "iter", "enumerate", "zip"}
+_CLOSE_STDIN = ("stdin.close", "stdin.write_eof", "communicate")
 
 
 def has_known_program(call: SpawnCall) -> bool:
@@ -75,7 +83,7 @@ def block_before_reading(child: Child, stream: str, piped: list[str], is_always_
     readers = readers_of(child, stream)
     if readers and not is_always_piped:
         return None  # the same condition may decide on the pipe and on the reading
-    own_reads = [each.use for each in _blocking_reads(child, stream)]
+    own_reads = [each.use for each in _blocking_reads(child, stream) if not _is_timed(child, each)]
     waits = [wait for wait in child.waits if wait.blocks_without_reading]
     reads = [read for other in piped if other != stream for read in _blocking_reads(child, other)]
     for block in (*waits, *reads, *_blocking_feeds(child, stream, readers)):
@@ -84,7 +92,8 @@ def block_before_reading(child: Child, stream: str, piped: list[str], is_always_
             earlier = [reader for reader in earlier if reader.name != "communicate"]
         elif block in reads:  # by turns, either read can wait for ever
             loops = set(block.loops[-1:])
-            earlier = [each for each in earlier if not (each.use in own_reads and loops & set(each.loops))]
+            by_turns = [each for each in earlier if each.trace == block.trace or loops & set(each.loops)]
+            earlier = [each for each in earlier if not (each in by_turns and each.use in own_reads)]
         is_relieved = earlier and not _are_optional(child, earlier, block)
         if not is_relieved and _holds_up_caller(child, block) and not _comes_after_kill(child, block):
             return block
@@ -101,14 +110,21 @@ def _reads_to_end(child: Child, event: Event) -> bool:
     if use.kind is Move.ITERATED:
         return len(use.path) == 1
     if use.kind is Move.PASSED:  # `iter(child.stdout.readline, b"")`, `json.load(child.stdout)`
-        paths = callee_paths(child.flow.local, use.site)
+        callee = callee_of(use.site)
+        paths = {callee.text} if isinstance(callee.form, forms.Name) else set()
+        paths |= callee_paths(child.flow.local, use.site)
         return bool(paths & _READ_TO_END) and (len(use.path) == 1) != ("iter" in paths)
     if use.kind is not Move.CALLED or use.path[-1] not in _READS:
         return False
-    if child.is_asyncio and not is_awaited(use.site):
+    if child.is_asyncio and not (is_awaited(use.site) or _is_timed(child, event)):
         return False
     is_whole = use.path[-1] in ("read", "readlines") and not use.arguments
     return is_whole or bool(event.loops) or _is_repeated_by_iter(child, use)
+
+
+def _is_timed(child: Child, read: Event) -> bool:
+    waiting = read.site.parent
+    return is_awaited(waiting) and "asyncio.wait_for" in callee_paths(child.flow.local, waiting)
 
 
 def _is_repeated_by_iter(child: Child, use: Use) -> bool:
@@ -118,9 +134,13 @@ def _is_repeated_by_iter(child: Child, use: Use) -> bool:
 
 def _blocking_feeds(child: Child, stream: str, readers: list[Event]) -> Iterator[Feed]:
     """Writes that can be more than a pipe holds. A child that answers as it reads then stops reading."""
-    is_dialogue = any(each.name == "stdout.readline" and not each.loops for each in readers)
+    # A request that is answered before stdin is closed is short. A whole document is not.
+    closes = child.events([use for use in child.uses if use.member in _CLOSE_STDIN])
+    is_read_last = any(
+        all(each.use is close.use or each.comes_after(close) for each in readers) for close in closes
+    )
     for feed in feeds_of(child):
-        is_document = stream == "stdout" and not (is_dialogue or feed.is_short)
+        is_document = stream == "stdout" and is_read_last and not feed.is_short
         if is_document or feed.loops or _is_called_in_loop(child, feed.trace[0].owner):
             yield feed
 
@@ -139,31 +159,31 @@ def _holds_up_caller(child: Child, block: Event) -> bool:
 
 
 def _comes_after_kill(child: Child, block: Event) -> bool:
-    return any(block.comes_after(kill) for kill in (*child.possible_kills, *child.kills_by_pid))
+    by_pid = (each for each in child.possible_kills if each.name == "pid")
+    return any(map(block.comes_after, (*child.kills, *by_pid)))
 
 
 def _are_optional(child: Child, readers: list[Event], block: Event) -> bool:
     """They all hang on one switch, such as `if verbose`, that neither the pipe nor the wait hangs on."""
-    arms = [set(_switched_arms(child, reader, block)) for reader in readers]
-    return not child.escapes and bool(set.intersection(*arms))
 
+    def conditions(*sites: Node) -> set[tuple[Node, bool]]:
+        return {each for site in sites for each in conditions_of(site)}
 
-def _switched_arms(child: Child, reader: Event, block: Event) -> Iterator[Node]:
-    shared = (*block.trace, child.start, *(call for call, _ in child.stack))
-    for arm in (above for site in reader.trace for above in site.ancestry()):
-        match arm.parent.form:
-            case (
-                forms.Branch(test=forms.Node() as test) | forms.Operation(operator="and", operands=[test, _])
-            ):
-                if arm is not test and not any(map(arm.contains, shared)) and _is_switch(child, test):
-                    yield arm
+    if child.escapes:
+        return False
+    common = set.intersection(*(conditions(*reader.trace) for reader in readers))
+    own = common and common - conditions(*block.trace, child.start, *(call for call, _ in child.stack))
+    return any(_is_switch(child, test) for test, _ in own)
 
 
 def _is_switch(child: Child, test: Node) -> bool:
     """A test that has nothing to do with the child, or with how it was started."""
-    if outcome(child.flow, test, child.call.frame) is not None or any(
-        test.contains(use.node) for use in child.uses
-    ):
+    if outcome(child.flow, test, child.call.frame) is not None:
+        return False
+    branch = next((above for above in test.ancestry() if isinstance(above.form, forms.Branch)), test)
+    whole_test = getattr(branch.form, "test", None) or test
+    if any(whole_test.contains(use.node) for use in child.uses):
         return False
     given = {last_name(name) for name in names_in(child.call.node)} - {"self", "process", "os", "sys"}
-    return given.isdisjoint(map(last_name, names_in(test)))
+    is_bailing_out = any(branch.contains(kill.site) for kill in child.possible_kills)
+    return not is_bailing_out and given.isdisjoint(map(last_name, names_in(test)))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from spawnlint.catalog.records import Gives
 from spawnlint.dataflow.forward_steps import Move
 from spawnlint.dataflow.forward_uses import Stack, Use, Walk, callee_paths, external_paths, stack_of
-from spawnlint.facts.child import child_of, gives_own_result
+from spawnlint.facts.child import EXITS, child_of, gives_own_result
 from spawnlint.facts.functions import arguments_of, handler_around, is_awaited
 from spawnlint.facts.status_checks import (
     becomes_zero,
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.forms import Node
 
-_EXITS = {"sys.exit", "exit", "quit", "SystemExit", "os._exit", "process.exit"}
 _EXIT_WORDS = ("exit", "_exit", "exitCode", "SystemExit", "quit")
 
 
@@ -113,7 +112,7 @@ def _exits(flow: Flow, source: Source) -> Iterator[Use]:
         if use.member != source.status or use.keys:
             continue
         form = use.site.form
-        if use.kind is Move.PASSED and _EXITS & callee_paths(flow, use.site):
+        if use.kind is Move.PASSED and EXITS & callee_paths(flow, use.site):
             yield use
         elif (
             use.kind is Move.STORED

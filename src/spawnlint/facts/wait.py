@@ -10,7 +10,7 @@ from spawnlint.dataflow.forward_steps import Move
 from spawnlint.dataflow.forward_uses import Use, callee_paths
 from spawnlint.dataflow.values import External, Items, Pending, is_falsy, is_nothing, unedited
 from spawnlint.facts.event import Event
-from spawnlint.facts.functions import callee_of, is_awaited
+from spawnlint.facts.functions import callee_of, is_awaited, nodes_in
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import can_follow, jump_ending
 from spawnlint.syntax.targets import last_name
@@ -68,6 +68,18 @@ class Wait(Event):
         """Its timeout is caught inside a loop that goes on."""
         guards = [guard for site in self.trace for guard in _guards(site) if not self._leaves(guard)]
         return any(loop.contains(guard) for loop in self.loops for guard in guards)
+
+    @property
+    def expects_timeout(self) -> bool:
+        """It checks that a server stays up: the program raises if the child ends, not if time runs out."""
+        guard = next(iter(_guards(self.site)), None)
+        if not guard or not isinstance(form := guard.form, forms.Try) or not self._is_swallowed_by(guard):
+            return False
+        after = [each for each in guard.parent.children() if each.start >= guard.end][:1]
+        on_end = [each for each in guard.children() if each not in (*form.handlers, form.final)]
+        return any(
+            jump_ending(each) == "raise" for each in (*on_end, *(after if self._leaves(guard) else ()))
+        )
 
     def is_followed_on_timeout_by(self, event: Event) -> bool:
         if event.use is self.use:
@@ -140,7 +152,7 @@ def _decides_end_of(loop: Node, poll: Node) -> bool:
     """The loop runs until the child ends. One that only raises then is waiting for something else."""
     if not isinstance(form := loop.form, forms.Loop) or form.source is None:
         return False
-    if form.source.contains(poll):
+    if form.source.contains(poll) or "returncode" in map(last_name, nodes_in(form.source, ("attribute",))):
         return True
     statement = poll.parent.parent if isinstance(poll.parent.form, forms.Assign) else None
     if statement and statement.type == "expression_statement":  # `status = child.poll()`

@@ -82,7 +82,7 @@ def timeout_without_kill(call: SpawnCall) -> Iterator[Problem]:
 def _abandons(child: Child, wait: Wait) -> bool:
     """Nothing has ended the child or taken it over by then, and nothing does so or waits again afterwards."""
     takeovers = [*child.possible_kills, *child.escapes]
-    if wait.is_retried or any(map(wait.can_follow, takeovers)):
+    if wait.is_retried or wait.expects_timeout or any(map(wait.can_follow, takeovers)):
         return False
     later = [*takeovers, *(other for other in child.waits if other.name != "poll")]
     return not any(map(wait.is_followed_on_timeout_by, later))

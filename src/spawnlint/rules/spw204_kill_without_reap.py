@@ -17,7 +17,7 @@ def kill_without_reap(call: SpawnCall) -> Iterator[Problem]:
 
     Both return at once. The child may still hold its files and ports, and once it has ended it stays a
     zombie until something waits for it. Leaving `with Popen(…)` waits, and so does
-    `spawnlint.runtime.run_bounded`.
+    `spawnlint.runtime.run_bounded`. A kill that is this process's last act is left alone.
 
     Wrong:
 
@@ -51,7 +51,8 @@ def kill_without_reap(call: SpawnCall) -> Iterator[Problem]:
     for kill in filter(child.is_ended_by, kills):
         is_last = not any(other.comes_after(kill) for other in kills)
         is_over = any(wait.always_precedes(kill) for wait in full_waits)
-        if is_last and not is_over and not any(reaper.can_follow(kill) for reaper in reapers):
+        is_reaped = is_over or any(reaper.can_follow(kill) for reaper in reapers)
+        if is_last and not is_reaped and not child.is_last_act(kill):
             message = "nothing waits after this signal, so the child lingers, at last as a zombie"
             help = "call `wait()` after it" + OR_RUN_BOUNDED
             yield Problem(kill.region, message, help, mark=kill.head, note=(call.head, "started here"))

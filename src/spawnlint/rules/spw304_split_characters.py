@@ -55,13 +55,14 @@ def split_characters(call: SpawnCall) -> Iterator[Problem]:
     for collector in collectors:
         listener, stream = collector.listener, collector.stream
         is_decoded = any(use.member == f"{stream}.setEncoding" for use in child.uses)
-        if listener and not is_decoded and _joins_data(child, collector) and not prints_little(call):
+        site = listener.site if listener else collector.loop
+        if site and not is_decoded and _joins_data(child, collector) and not prints_little(call):
             yield Problem(
-                listener.region,
+                site.region,
                 "each chunk is decoded alone, so a character that spans two chunks becomes U+FFFD",
                 f'call `{stream}.setEncoding("utf8")` first, or join the buffers and decode them once',
-                mark=listener.head,
-                fix=partial(_set_encoding, child, listener, collectors),
+                mark=listener.head if listener else collector.stores[0].target.parent.region,
+                fix=partial(_set_encoding, child, listener, collectors) if listener else None,
             )
 
 
