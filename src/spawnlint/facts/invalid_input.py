@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from spawnlint.syntax.forms import Node
 
 _DEEPEST_COPY = 5
+_EXPECT_ERRORS = ("raises", "assertRaises", "assertRaisesRegex")
 _STREAMS = ("subprocess.", "sys.stdin", "open()", "os.open()", "tempfile.")
 
 
@@ -65,6 +66,15 @@ def wrong_writes(call: SpawnCall) -> Iterator[tuple[Region, DataType]]:
             given = [*form.arguments[:1], *(entry.value for entry in form.keywords if entry.key == "input")]
             if wrong := _wrong_type(call, [Pending(node, call.frame) for node in given]):
                 yield use.site.region, wrong
+
+
+def is_expected_to_raise(call: SpawnCall) -> bool:
+    """As under `with pytest.raises(ValueError):`."""
+    blocks = (above.form for node in (call.node, *call.callers) for above in node.ancestry())
+    items = (item for block in blocks if isinstance(block, forms.With) for item in block.items)
+    managers = (item.form.value if isinstance(item.form, forms.Assign) else item for item in items)
+    calls = (each.form for each in managers if each)
+    return any(isinstance(form, forms.Call) and last_name(form.callee) in _EXPECT_ERRORS for form in calls)
 
 
 def _takes_input(call: SpawnCall) -> bool:

@@ -3,7 +3,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.facts.invalid_input import has_stdin_beside_input, wrong_input_type, wrong_writes
+from spawnlint.facts.invalid_input import has_stdin_beside_input, is_expected_to_raise, wrong_input_type, wrong_writes
 from spawnlint.facts.text_mode import DataType
 from spawnlint.rules.rule import PYTHON, Problem, rule
 from spawnlint.rules.shared import input_note
@@ -44,6 +44,10 @@ def invalid_input(call: SpawnCall) -> Iterator[Problem]:
     Popen(["jq", "."], stdin=PIPE, encoding="utf-8").communicate(json.dumps(data))
     ```
     """
+    return (problem for problem in _problems(call) if not is_expected_to_raise(call))
+
+
+def _problems(call: SpawnCall) -> Iterator[Problem]:
     if has_stdin_beside_input(call):
         message = f"`{call.name}` is given both `input` and `stdin`, so it raises `ValueError`"
         note = call.options["stdin"].set_at, "`stdin` is set here"

@@ -20,7 +20,8 @@ def replaced_environment(call: SpawnCall) -> Iterator[Problem]:
 
     `env` replaces the environment; it does not add to it. The child loses `PATH`, `HOME`, the locale and
     proxy settings, and programs outside the system's folders are no longer found. To keep a child's
-    environment small on purpose, give it a `PATH`, or write `env={}`.
+    environment small on purpose, give it a `PATH`, write `env={}`, or name a system program by its
+    full path.
 
     The fix spreads the parent's environment first. It is unsafe, since the child then sees every variable.
 

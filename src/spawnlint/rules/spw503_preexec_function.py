@@ -3,7 +3,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.facts.preexec import equivalent_options, thread_use
+from spawnlint.facts.preexec import equivalent_options, has_known_function, thread_use
 from spawnlint.rules.rule import PYTHON, Problem, rule
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def preexec_function(call: SpawnCall) -> Iterator[Problem]:
         message = "`preexec_fn` can deadlock the child once a thread runs, and an option does the same"
         note = option.set_at, "`preexec_fn` is set here"
         yield Problem(call.region, message, f"use {' and '.join(options)}", mark=call.head, note=note)
-    elif threads := thread_use(call):
+    elif has_known_function(call) and (threads := thread_use(call)):
         message = "`preexec_fn` can deadlock the child, because this program uses threads"
         help = "do that work in the child, or in a launcher such as `prlimit`, `nice` or `setpriv`"
         yield Problem(call.region, message, help, mark=call.head, note=(threads, "threads are used here"))
