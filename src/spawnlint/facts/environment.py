@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from spawnlint.dataflow.forward_steps import Move
 from spawnlint.dataflow.forward_uses import Walk, callee_paths
-from spawnlint.dataflow.mutations import edits_of
 from spawnlint.dataflow.members import MISSING
+from spawnlint.dataflow.mutations import edits_of
 from spawnlint.dataflow.values import Edited, Field, Record, Value, is_falsy, unedited
 from spawnlint.facts.guesses import is_message_function
 from spawnlint.syntax import forms
@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
 
 _DEEPEST_SPREAD = 12
-_SYSTEM_PROGRAM = r"(?:/usr)?/s?bin/(?!(?:env|\w*sh|python[\d.]*|node|perl)$)[\w.-]+"  # these run more programs
+_SYSTEM_PROGRAM = (
+    r"(?:/usr)?/s?bin/(?!(?:env|\w*sh|python[\d.]*|node|perl)$)[\w.-]+"  # these run more programs
+)
 
 
 def bare_environments(call: SpawnCall) -> list[Record]:

@@ -6,7 +6,17 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from spawnlint.dataflow.texts import constants
-from spawnlint.dataflow.values import Arguments, Closure, External, Partial, Reason, Unknown, Value, is_falsy, unedited
+from spawnlint.dataflow.values import (
+    Arguments,
+    Closure,
+    External,
+    Partial,
+    Reason,
+    Unknown,
+    Value,
+    is_falsy,
+    unedited,
+)
 from spawnlint.syntax import forms
 from spawnlint.syntax.targets import last_name
 
@@ -37,7 +47,10 @@ _THREAD_NAMES = (
 def has_known_function(call: SpawnCall) -> bool:
     """False for a library that only passes on what its own callers may give."""
     values = map(unedited, call.options["preexec_fn"].values)
-    return any(not is_falsy(value) and not (type(value) is Unknown and value.reason is not Reason.OPAQUE) for value in values)
+    return any(
+        not is_falsy(value) and not (type(value) is Unknown and value.reason is not Reason.OPAQUE)
+        for value in values
+    )
 
 
 def equivalent_options(call: SpawnCall) -> list[str]:

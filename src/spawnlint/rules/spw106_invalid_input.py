@@ -3,7 +3,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.facts.invalid_input import has_stdin_beside_input, is_expected_to_raise, wrong_input_type, wrong_writes
+from spawnlint.facts.invalid_input import (
+    has_stdin_beside_input,
+    is_expected_to_raise,
+    wrong_input_type,
+    wrong_writes,
+)
 from spawnlint.facts.text_mode import DataType
 from spawnlint.rules.rule import PYTHON, Problem, rule
 from spawnlint.rules.shared import input_note
