@@ -29,11 +29,10 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - name: Install Neovim and actionlint, whose tests are skipped without them
+      - if: runner.os == 'Linux'
+        uses: mamba-org/setup-micromamba@v2
+      - name: Run every check, also on the other runtimes and editors
         if: runner.os == 'Linux'
-        run: |
-          "$CONDA/bin/conda" create --yes --prefix "$RUNNER_TEMP/tools" --override-channels --channel conda-forge nvim actionlint
-          mkdir "$RUNNER_TEMP/bin"
-          ln -s "$RUNNER_TEMP"/tools/bin/{nvim,actionlint} "$RUNNER_TEMP/bin"
-          echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
-      - run: python scripts/test.py
+        run: .ci/run
+      - if: runner.os != 'Linux'
+        run: python scripts/test.py

@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING
 from spawnlint.catalog.records import Gives
 from spawnlint.dataflow.forward_uses import Use, Walk
 from spawnlint.facts.child import gives_own_result, own_child_of
+from spawnlint.facts.guesses import is_message_function
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import jump_ending
+from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.source.text import Region
+    from spawnlint.syntax.forms import Node
 
 _STATUS_MEMBERS = ("returncode", "check_returncode", "status", "exitCode")
 
@@ -58,7 +61,18 @@ def _may_read_status(use: Use) -> bool:
 
 
 def _leads_to_message(status: Use) -> bool:
-    """The status is put into text, or its test guards a `throw`."""
-    branch = status.site.parent.form
-    arms = branch.arms[:1] if isinstance(branch, forms.Branch) and branch.test is status.site else []
-    return isinstance(status.site.form, forms.Template) or "raise" in map(jump_ending, arms)
+    """The status is put into text, or its test guards a message or a `throw`."""
+    test = status.site if isinstance(status.site.form, forms.Operation) else status.node
+    branch = test.parent.form
+    arms = branch.arms if isinstance(branch, forms.Branch) and branch.test is test else []
+    is_success = getattr(test.form, "operator", "") in ("==", "not")
+    failure = arms[is_success : is_success + 1]
+    return isinstance(status.site.form, forms.Template) or any(map(_reports, failure))
+
+
+def _reports(node: Node) -> bool:
+    if node.form is forms.BLOCK or node.type in ("expression_statement", "else_clause"):
+        return any(map(_reports, node.children()))
+    if isinstance(node.form, forms.Call):
+        return is_message_function(last_name(node.form.callee))
+    return jump_ending(node) == "raise"

@@ -92,6 +92,9 @@ def _steps(node: Node) -> Iterator[Node]:
     if node.form is forms.BLOCK or node.type in ("expression_statement", "return_statement", "tuple", "list"):
         for child in node.children():
             yield from _steps(child)
+    elif isinstance(node.form, forms.Branch):  # as under `if hasattr(os, "setsid"):`
+        for arm in node.form.arms:
+            yield from _steps(arm)
     elif not isinstance(node.form, forms.Literal | forms.Import):
         yield node
 

@@ -114,7 +114,8 @@ def _of_member(flow: Flow, source: Value, key: str | Node, frame: Frame | None) 
         return DataType.UNKNOWN
     if source.path == "subprocess.run()" and key in ("stdout", "stderr") and source.call:
         return _mode_of_call(flow, source.call, frame)
-    return DataType.TEXT if source.path in ("sys.argv", "os.environ") else DataType.UNKNOWN
+    is_text = source.path in ("sys.argv", "os.environ") or (source.path, key) == ("os", "linesep")
+    return DataType.TEXT if is_text else DataType.UNKNOWN
 
 
 def _mode_of_call(flow: Flow, call: Node, frame: Frame | None) -> DataType:
@@ -171,6 +172,8 @@ def _of_call(flow: Flow, call: forms.Call, node: Node, frame: Frame | None) -> T
     if name in _KEEP_THE_TYPE:
         return _of_all(flow, [callee.target], frame)
     if name in _CONVERSIONS:  # but `encoder.encode(document)` is none
-        is_conversion = all(isinstance(each.form, forms.Literal) for each in call.arguments)
+        is_conversion = all(constants(flow, Pending(each, frame)) for each in call.arguments) or (
+            DataType.UNKNOWN not in _of_all(flow, [callee.target], frame)
+        )
         return _CONVERSIONS[name] if is_conversion else _UNKNOWN
     return _METHODS.get(name, _UNKNOWN)
