@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
 
 
-@rule("warning", BOTH)
+@rule("warning", BOTH, is_quiet_in_tests=True)
 def ignored_failure(call: SpawnCall) -> Iterator[Problem]:
     """A child's status is thrown away, or its failure is reported without `error`.
 

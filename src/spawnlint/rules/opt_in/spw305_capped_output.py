@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
 
 
-@rule("warning", JAVASCRIPT)
+@rule("warning", JAVASCRIPT, is_quiet_in_tests=True)
 def capped_output(call: SpawnCall) -> Iterator[Problem]:
     """Output is captured under the default `maxBuffer`.
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _ALWAYS_TEXT = ("subprocess.getoutput", "subprocess.getstatusoutput", "os.popen")
 
 
-@rule("warning", PYTHON, options=("text", "universal_newlines", "errors"))
+@rule("warning", PYTHON, options=("text", "universal_newlines", "errors"), is_quiet_in_tests=True)
 def locale_decoding(call: SpawnCall) -> Iterator[Problem]:
     """Text mode is on with no `encoding`.
 
