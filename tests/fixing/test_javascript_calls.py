@@ -168,9 +168,9 @@ def test_a_later_call_shares_the_wrapper(sandbox, name, config):
 def test_a_function_of_the_wrappers_name_from_elsewhere_is_not_used(sandbox):
     main = (
         CP
-        + f'const {{ withInputFile }} = require("./mine.cjs");\nconsole.log(withInputFile(1), cp.execSync{ARGS});'
+        + f'const {{ withInputFile }} = require("./with-input-file.cjs");\nconsole.log(withInputFile(1), cp.execSync{ARGS});'
     )
-    sandbox.write({"main.cjs": main, "mine.cjs": "exports.withInputFile = (n) => n + 1;"})
+    sandbox.write({"main.cjs": main, "with-input-file.cjs": "exports.withInputFile = (n) => n + 1;"})
     sandbox.assert_same_after_fix("node main.cjs")
 
 

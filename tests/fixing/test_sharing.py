@@ -103,6 +103,19 @@ def test_a_file_that_cannot_load_the_configured_helper_gets_a_copy(sandbox):
     assert (sandbox.helpers(), sandbox.with_copies()) == (["feed.mjs"], ["a.cjs"])
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'const { execSync } = await import("child_process");\n' + CALL,
+        "const require = createRequire();" + CALL,
+    ],
+)
+def test_a_file_without_a_way_to_import_keeps_its_copy(sandbox, text):
+    sandbox.write({"a.js": text, "spawnlint.toml": 'javascript-helper = "feed.cjs"'})
+    assert [sandbox.spawnlint("--fix").returncode for _ in range(2)] == [0, 0]
+    assert (sandbox.helpers(), sandbox.with_copies()) == ([], ["a.js"])
+
+
 def test_the_output_names_what_is_created_and_says_how_to_share(sandbox):
     sandbox.write(package() | body("tests/{}.test.js") | body("lib/{}.js"))
     notes = sandbox.spawnlint("--fix").stderr

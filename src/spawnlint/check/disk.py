@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class Disk:
     def stream_need(self, folder: str, scripts: Iterable[str]) -> str | None:
         """Why one of the scripts needs a stream. Each is sought from `folder` up to the repository's top."""
-        from spawnlint.facts.stdin_needs import stream_need_in
+        from spawnlint.catalog.streams import stream_need_in
 
         top = repository_of(folder) or os.getcwd()
         for script in scripts:

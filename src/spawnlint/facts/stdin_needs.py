@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from spawnlint.catalog.streams import stream_need_in
 from spawnlint.dataflow.values import Constant, External, Pending, Splat, Text, Unknown, Value, unedited
 from spawnlint.syntax import forms
 from spawnlint.syntax.targets import binder_of, call_of
@@ -36,10 +37,6 @@ _PROGRAM_THAT_LOOKS = (
     r"\s*(?:\w+=\S* )*(?:[^\s|]*[/\\])?"
     r"((?:(?:gzip|pigz|zstd)(?!(?: -\S+)* (?:-[a-z]*d|--decompress))|zip|wc)(?:\.exe)?(?![^\s;&|)<>])"
     r"|tail [^|;&]*(?<= )(?:-\w*[fF]|--follow))"
-)
-_NEEDS_STREAM = (
-    r"\bstdin\s*\.\s*(?:un)?ref\s*\(|\bconnect_read_pipe\b|-[pS] \"?/dev/(?:stdin|fd/0)"
-    r"|\b(?:register|add_reader)\(\s*(?:sys\.stdin|0\b)|\bfstat(?:Sync)?\(0\)\.is(?:FIFO|Socket)\b"
 )
 _SCRIPT = r"[^\s'\"?]*?(?:\.(?:[cm]?[jt]s|py|sh|bash)|/[\w-]+)(?![^\s'\";|&)])"
 
@@ -75,18 +72,16 @@ def risk_in(call: SpawnCall, lines: list[str]) -> str | None:
 
 def scripts_in(lines: list[str]) -> tuple[str, ...]:
     """The ends of paths that may be scripts: `?/../bin/a.js` gives `bin/a.js`."""
-    paths = (path for line in lines for path in re.findall(_SCRIPT, line))
+    paths = [path for line in lines for path in re.findall(_SCRIPT, line)]
+    paths += [f"{path}.js" for path in paths if "." not in path.rpartition("/")[2]]  # as Node completes them
+    modules = (
+        name.replace(".", "/")
+        for line in lines
+        if " -m " in line
+        for name in re.findall(r" -m ([\w.]+)", line)
+    )
+    paths += (module + end for module in modules for end in (".py", "/__main__.py"))
     return tuple(dict.fromkeys(path.rpartition("../")[2].removeprefix("./").lstrip("/") for path in paths))
-
-
-def stream_need_in(script: str) -> str | None:
-    """What in a script's text fails when its stdin is a regular file."""
-    if _has(script, "ref(", "_read", "/dev/", "register(", "(0)"):
-        for match in re.finditer(_NEEDS_STREAM, script):
-            before = script[script.rfind("\n", 0, match.start()) + 1 : match.start()]
-            if not before.lstrip().startswith(("#", "//", "/*", "*")):
-                return match[0].rstrip("( ")
-    return None
 
 
 def _has(text: str, *words: str) -> bool:

@@ -8,11 +8,12 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from spawnlint.catalog.helper import is_helper
-from spawnlint.fix.edits.imports import uses_import
+from spawnlint.fix.edits.imports import mentions, uses_import
 from spawnlint.fix.helper_text import helper_text
 from spawnlint.project.disk import read_or_none
 from spawnlint.source.jsonc import parse_object
 from spawnlint.source.tsconfig import read_tsconfig
+from spawnlint.syntax.targets import binder_of
 
 if TYPE_CHECKING:
     from spawnlint.source.text import Source
@@ -104,12 +105,20 @@ def javascript_specifier(
     source, folder = tree.source, os.path.dirname(tree.source.path)
     stem, extension = os.path.splitext(os.path.relpath(helper, folder).replace(os.sep, "/"))
     stem = stem if stem.startswith("../") else f"./{stem}"
-    if not re.fullmatch(_PLAIN_PATH, stem) or (has_exports and not uses_import(tree)):
+    if not re.fullmatch(_PLAIN_PATH, stem) or not (
+        uses_import(tree) or (_can_require(tree) and not has_exports)
+    ):
         return None
     options = None if source.dialect == "javascript" else tsconfig_of(folder)
     root = (options or {}).get("rootDir")
     if root and is_inside(source.path, root) and not is_inside(helper, root):
         return None
+    if (
+        extension == ".mjs"
+        and not source.path.endswith(".mjs")
+        and "jest" in str(package_of(folder).get("scripts"))
+    ):
+        return None  # Jest compiles the file's `import`, but not the helper's `export`
     if extension not in _COMPILED:
         return stem + extension if options is None or options.get("allowJs") else None
     if source.dialect == "javascript":
@@ -118,6 +127,11 @@ def javascript_specifier(
     if written == ".js" or (written == "" and extension != ".ts"):
         return stem + _COMPILED[extension]
     return None if written is None else stem + (written and extension)
+
+
+def _can_require(tree: Tree) -> bool:
+    uses = mentions(tree, "require")
+    return not any(map(binder_of, uses)) and (bool(uses) or tree.source.path.endswith((".cjs", ".cts")))
 
 
 def _written_extension(

@@ -56,9 +56,11 @@ def new_test_helpers(trees: Iterable[Tree], settings_for: Callable[[str], Settin
         if _is_test(tree) and not _configured(tree, settings_for(path)):
             root, extension = _package_root(path), os.path.splitext(path)[1].removesuffix("x")
             top_folder = os.path.join(root, *os.path.relpath(path, root).split(os.sep)[:-1][:1])
-            bodies[top_folder, extension if "ts" in extension else "js", uses_import(tree)].append(tree)
+            # What `require` finds of TypeScript depends on the runner.
+            if (has_imports := uses_import(tree)) or "ts" not in extension:
+                bodies[top_folder, extension if "ts" in extension else "js", has_imports].append(tree)
     helpers: dict[str, Helper] = {}
-    for (_, kind, has_exports), body in bodies.items():
+    for (*_, has_exports), body in bodies.items():
         if len(body) <= MOST_COPIES or not (folder := _folder_for([tree.source.path for tree in body])):
             continue
         # With the tests' own extension, every tool treats the helper as it treats them.
@@ -71,7 +73,7 @@ def new_test_helpers(trees: Iterable[Tree], settings_for: Callable[[str], Settin
         )
         if not is_taken and all(each.path != path for each in helpers.values()) and _may_create(path):
             for tree in body:
-                if specifier := files.javascript_specifier(tree, path, has_exports and kind != ".cts", peers):
+                if specifier := files.javascript_specifier(tree, path, has_exports, peers):
                     helpers[tree.source.path] = Helper(path, specifier, files.text_for(path, has_exports))
     return helpers
 

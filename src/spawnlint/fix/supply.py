@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import os
 import re
 import zlib
 from typing import TYPE_CHECKING
 
-from spawnlint.catalog.helper import HELPER_READY_MADE, HELPER_WRAPPERS
+from spawnlint.catalog.helper import HELPER_READY_MADE, HELPER_WRAPPERS, JAVASCRIPT_HELPER_EXTENSIONS
 from spawnlint.fix.edits import Change, imports, insert, line_start, newline_of, next_line
 from spawnlint.fix.edits.header import Header, top_level
-from spawnlint.fix.helper_files import Helper
+from spawnlint.fix.helper_files import Helper, is_helper_file
 from spawnlint.fix.helper_text import private_copies, private_copy
 from spawnlint.source.text import Region
 from spawnlint.syntax.targets import binder_of, call_of
@@ -17,6 +18,7 @@ from spawnlint.syntax.targets import binder_of, call_of
 if TYPE_CHECKING:
     from spawnlint.syntax.tree import Tree
 
+_OTHER_EXPORTS = ("assertInputConsumed", "assert_input_consumed", "input_file")
 _DEFINITIONS = ("function_definition", "class_definition", "decorated_definition")
 
 
@@ -42,26 +44,30 @@ class Supply:
         return None
 
     def _own_import(self, helper: Helper | None) -> str | None:
-        tree, ready_made = self._tree, HELPER_READY_MADE[self._tree.language.name][0]
-        stems = r"with.input.file|spawnlint\.runtime" + (f"|{re.escape(helper.stem)}" if helper else "")
-        for bound, path in imports.imports_naming(tree, self._wrapper):
-            module, _, name = path.rpartition(".")
-            uses = filter(None, map(call_of, imports.mentions(tree, bound.text)))
-            is_ours = re.search(stems, module) or any(map(call_of, uses))  # or used as ours is: `f(a)(b)`
-            # Release 0.1.0 imported it in both arms of `if __package__:`.
-            is_at_top = bound.owner is tree.root and bound.start < self._first_call
-            if name == self._wrapper and is_ours:
-                bindings = filter(binder_of, imports.mentions(tree, bound.text))
-                is_both_ways = self._is_python and is_at_top and tree.has("__package__")
-                if imports.is_visible(bound, tree.at(self._first_call)) or (
-                    is_both_ways and all(each.parent.type == bound.parent.type for each in bindings)
-                ):
+        tree, use = self._tree, self._tree.at(self._first_call)
+        for word in (self._wrapper, HELPER_READY_MADE[tree.language.name][0], *_OTHER_EXPORTS):
+            for bound, path in imports.imports_naming(tree, word):
+                module, _, name = path.rpartition(".")
+                if name != word or not self._is_helper(module, helper):
+                    continue
+                is_visible = imports.is_visible(bound, use)
+                # Release 0.1.0 imported it in both arms of `if __package__:`.
+                is_both_ways = (
+                    tree.has("__package__") and bound.owner is tree.root and bound.start < use.start
+                )
+                if name == self._wrapper and (is_visible or is_both_ways):
                     return bound.text
-        for bound, path in imports.imports_naming(tree, ready_made):
-            if path.endswith(ready_made) and imports.is_visible(bound, tree.at(self._first_call)):
-                name, self.changes = imports.add_beside(bound, self._wrapper)
-                return name
+                if is_visible:
+                    name, self.changes = imports.add_beside(bound, self._wrapper)
+                    return name
         return None
+
+    def _is_helper(self, module: str, configured: Helper | None) -> bool:
+        if self._is_python or not module.startswith("."):  # a path alias
+            is_configured = configured is not None and module.lstrip(".").endswith(configured.stem)
+            return is_configured or bool(re.search(r"with.input.file|^spawnlint\.runtime", module))
+        stem = os.path.join(os.path.dirname(self._tree.source.path), re.sub(r"\.[cm]?[jt]s$", "", module))
+        return any(is_helper_file(stem + extension) for extension in JAVASCRIPT_HELPER_EXTENSIONS)
 
     def _import(self, helper: Helper) -> str:
         is_free, header = self._vacated == self._wrapper, Header(self._tree)
@@ -69,9 +75,8 @@ class Supply:
         if self._is_python:
             names = name if name == self._wrapper else f"{self._wrapper} as {name}"
             change = header.add_python(f"from {helper.specifier} import {names}", is_own_module=True)
-        elif not (uses_import := imports.uses_import(self._tree)) and _shadows_require(self._tree):
-            return self._copy()
         else:
+            uses_import = imports.uses_import(self._tree)
             change = header.add_javascript(self._wrapper, name, helper.specifier, uses_import=uses_import)
         self.changes, self.imports_helper = [change], True
         return name
@@ -92,7 +97,10 @@ class Supply:
 
     def _at_end(self, copy: str) -> tuple[int, str]:
         """A function declaration is hoisted, so it can stay out of the reader's way."""
-        last = list(top_level(self._tree))[-1]
+        # A `//# sourceMappingURL` must stay last.
+        last = [
+            raw for raw in top_level(self._tree) if not self._tree.code.startswith(b"//#", raw.start_byte)
+        ][-1]
         return len(self._tree.code[: last.end_byte].rstrip()), "\n\n" + copy.rstrip()
 
     def _before_first_use(self, copy: str) -> tuple[int, str]:
@@ -118,7 +126,3 @@ def copy_removal(tree: Tree) -> tuple[list[Change], str] | None:
             end = copy.span[1] if start else len(tree.code) - len(tree.code[copy.span[1] :].lstrip())
             return [Change(Region(tree.source, start, end), "")], copy.name
     return None
-
-
-def _shadows_require(tree: Tree) -> bool:
-    return any(binder_of(each) for each in imports.mentions(tree, "require"))
