@@ -30,7 +30,8 @@ _PATHS = _table(
     {
         Origin.PLAIN: """uuid secrets random hashlib time datetime platform base64 ipaddress
             socket.gethostname getpass.getuser urllib.parse.quote urllib.parse.quote_plus crypto Date Math
-            semver nanoid os.platform os.arch os.hostname os.cpus os.userInfo os.uname process.hrtime""",
+            semver nanoid os.platform os.arch os.hostname os.cpus os.userInfo os.uname
+            os.pipe os.open os.dup process.hrtime""",
         Origin.OWN_PATH: """__file__ __dirname __filename import.meta process.execPath process.argv.0
             process.argv.1 process.cwd os.tmpdir os.homedir fs.mkdtemp fs.mkdtempSync require.resolve which
             sys.executable sys.prefix sys.argv.0 os.getcwd tempfile sysconfig shutil.which importlib.resources
@@ -55,20 +56,11 @@ METHOD_ORIGINS = _table(
     }
 )
 
+PARSERS = ("JSON.parse", "json.load", "yaml.", "js-yaml.", "tomllib.")
 # They give part of their arguments, or of their receiver, in another shape.
 RESHAPING_PATHS = (
     *("path.", "os.path.", "pathlib.", "url.fileURLToPath", "url.pathToFileURL", "fs.realpath"),
-    *(
-        "JSON.parse",
-        "json.load",
-        "yaml.",
-        "js-yaml.",
-        "tomllib.",
-        "Object.",
-        "shlex.split",
-        "html.",
-        "re.split",
-    ),
+    *("Object.", "shlex.split", "html.", "re.split", *PARSERS),
 )
 RESHAPING_BUILTINS = words("enumerate zip reversed next min max repr filter URL")
 RESHAPING_METHODS = words(

@@ -216,8 +216,8 @@ def _mapped(flow: Flow, container: Value, function: Value, node: Node, frame: Fr
     results: list[Value] = []
     for each in flow.force(function):
         behaviour = flow.language.functions.get(each.path) if type(each) is External else None
-        if type(each) is Closure:
-            results += _results(each, Arguments([element]), frame) or [Unknown(node)]
+        if type(each) in (Closure, Partial):
+            results += _results(flow, each, [element], frame) or [Unknown(node)]
         elif behaviour is Behaviour.QUOTE:
             results.append(Escaped(element, BY_QUOTING))
         else:
@@ -226,9 +226,13 @@ def _mapped(flow: Flow, container: Value, function: Value, node: Node, frame: Fr
     return (Many(OneOf(tuple(results))),)
 
 
-def _results(function: Closure, arguments: Arguments, caller: Frame | None) -> list[Value]:
-    """What a callback returns, not yet evaluated. Nothing if it is recursive."""
-    if caller and function.node in caller.stack:
+def _results(flow: Flow, function: Value, given: list[Value], caller: Frame | None) -> list[Value]:
+    """What a callback returns, not yet evaluated. Nothing if it is unseen or recursive."""
+    arguments = Arguments(given)
+    if type(function) is Partial:
+        arguments = Arguments([*function.arguments.positional, *given], function.arguments.keywords)
+        function = next(iter(flow.force(function.target)), function)
+    if type(function) is not Closure or (caller and function.node in caller.stack):
         return []
     frame = Frame(function, arguments, caller)
     return [Pending(node, frame) for node in results_of(function.node)]
@@ -268,12 +272,10 @@ def _substituted(
 def _replaced(
     flow: Flow, text: Value, regex: Regex | None, replacement: Value, frame: Frame | None, is_every: bool
 ) -> Value:
-    callbacks = [each for each in flow.force(replacement) if type(each) is Closure]
-    if callbacks:
-        matched = Arguments([Constant(MATCH), Splat(Many(Constant(MATCH)))])
-        replacement = OneOf(
-            tuple(each for callback in callbacks for each in _results(callback, matched, frame))
-        )
+    # JavaScript passes the groups after the match.
+    matched: list[Value] = [Constant(MATCH)] * (1 if flow.language.name == "python" else 4)
+    results = [result for each in flow.force(replacement) for result in _results(flow, each, matched, frame)]
+    replacement = OneOf(tuple(results)) if results else replacement
     match constants(flow, replacement):
         case None:
             return _with_inserted(flow, text, regex, replacement)

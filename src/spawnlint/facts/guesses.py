@@ -20,8 +20,8 @@ class Content(Enum):
 # By the last two words of the name if they are listed, or else by the last.
 _CONTENTS = {
     Content.NUMBER: "pid pids ppid pgid processid sig signal",
-    Content.TOKEN: """sha hash commit digest version versions tag id ids uuid number num port count channel arch
-        platform model models region repo owner org package packagename baseref timestamp""",
+    Content.TOKEN: """sha hash commit digest version versions tag id ids uuid number num port ports count channel
+        arch platform model models region repo owner org package packagename baseref timestamp""",
     Content.SHELL_TEXT: "cmd cmds command commands cmdline commandline cmdstr script flag flags opts options",
     Content.WORDS: "args argv arguments params argstr argsstr extra extras glob globs pattern patterns",
     Content.FREE_TEXT: """branch branches branchname headref refname title body message msg subject comment author

@@ -88,6 +88,8 @@ class Hole:
 
     def _is_meant(self, source: Source) -> bool:
         named = guesses.content_of(last_name(self.written))
+        if self.position.starts_command and named is Content.SHELL_TEXT:
+            return True
         if self.position.starts_word and source.origin is not Origin.THIRD_PARTY:
             if Content.SHELL_TEXT in (named, source.content):
                 return True
@@ -215,7 +217,8 @@ class Layout:
     def _read_parts(
         self, text: Text, written: Node, start: Position, following: str, hazards: Hazards, depth: int
     ) -> list[Position]:
-        parts = [each for each in text.parts if not (type(each) is Constant and each.value == "")]
+        parts = [each.values[0] if type(each) is OneOf and len(each.values) == 1 else each for each in text.parts]
+        parts = [each for each in parts if not (type(each) is Constant and each.value == "")]
         positions = [start]
         for index, part in enumerate(parts):
             node = part.node if type(part) is Pending else written

@@ -34,6 +34,7 @@ _NAMES = {
     "Deno.build.os": ("windows", "linux", "darwin"),
 }
 _WINDOWS_PROGRAM = r"(?i).*\.(?:exe|bat|cmd)|cmd|dir|start|mklink|powershell|taskkill|tasklist|wmic|reg|where"
+_WINDOWS_SHELLS = ("cmd", "cmd.exe", "powershell", "powershell.exe")
 _DEEPEST = 8
 _UNDECIDED = object()
 
@@ -64,6 +65,10 @@ def _runs_only_on_windows(flow: Flow, node: Node) -> tuple[bool]:
         return (False,)
     conditions, cases = list(conditions_of(node)), list(cases_around(node))
 
+    chosen = [label for _, label in cases] + [_compared_with(test) for test, holds in conditions if holds]
+    if any(each in _WINDOWS_SHELLS for each in chosen):
+        return (True,)
+
     def can_run_on(system: int) -> bool:
         return all(
             truth_on(flow, Pending(test, None), system) in (None, holds) for test, holds in conditions
@@ -73,6 +78,15 @@ def _runs_only_on_windows(flow: Flow, node: Node) -> tuple[bool]:
         )
 
     return (not can_run_on(LINUX) and not can_run_on(MACOS) and _is_about_system(flow, conditions, cases),)
+
+
+def _compared_with(test: Node) -> object:
+    is_equality = isinstance(form := test.form, forms.Operation) and form.operator == "=="
+    return (
+        getattr(test.form.operands[-1].form, "value", None)
+        if is_equality and isinstance(test.form, forms.Operation)
+        else None
+    )
 
 
 def _is_about_system(
@@ -88,7 +102,7 @@ def _may_ask_for_system(flow: Flow, tree: Tree) -> tuple[bool]:
     return (
         any(
             word in tree.code
-            for word in (b"win", b"Win", b"WIN", b"nt'", b'nt"', b"posix", b"inux", b"POSIX")
+            for word in (b"win", b"Win", b"WIN", b"nt'", b'nt"', b"posix", b"inux", b"POSIX", b"powershell")
         ),
     )
 

@@ -102,6 +102,8 @@ class _Trail:
     def named(self, name: str) -> _Trail:
         """Of several names, the one nearest to the source counts."""
         content = None if any(isinstance(key, str) for key in self.keys) else guesses.content_of(name)
+        if self.keys and content in (Content.WORDS, Content.SHELL_TEXT):
+            content = None  # one element of them is one word
         return _Trail(self.value, self.keys, self.hazards, content or self.content, self.frame)
 
     def ends(self, origin: Origin) -> Source:
@@ -392,6 +394,8 @@ def _from_call(flow: Flow, node: Node, call: forms.Call, values: tuple[Value, ..
     elif (is_function and path.startswith(origins.RESHAPING_PATHS)) or (
         not receiver and name in origins.RESHAPING_BUILTINS
     ):
+        if path.startswith(origins.PARSERS) and first_keys:
+            yield trail.ends(Origin.UNKNOWN)  # constant text that is not read here
         if name == "filter" and len(arguments) == 2:
             trail, arguments = trail.without(ruled_out_by_filter(flow, arguments[0], frame)), arguments[1:]
         yield from (trail.to(each, ()) for each in arguments)

@@ -35,6 +35,7 @@ _PLAIN = r"[\w@%+=:,./^-]"
 # A word in which a shell would do nothing but take the quotes away.
 _WORD = rf"""(?:{_PLAIN}|(?<=\S)[~#]|{HOLE}|'[^']*'|"(?:[^"$`\\]|\\[^\n])*"|\\[^\n{HOLE}])+"""
 _STRING_METHODS = frozenset({"trim", "toString", "strip", "decode", "lower", "toLowerCase", "replace"})
+_STRINGS = ("process.execPath", "sys.executable", "__dirname", "__filename", "__file__")
 _DEEPEST = 12
 
 
@@ -210,4 +211,4 @@ def is_string(flow: Flow, node: Node, depth: int = 0) -> bool:
         and getattr(form.key, "type", "") != "slice"
     ):
         return path_of(flow, form.target, None) in ("sys.argv", "os.environ")
-    return pieces_of(node) is not None
+    return pieces_of(node) is not None or path_of(flow, node, None) in _STRINGS
