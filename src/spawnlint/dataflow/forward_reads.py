@@ -28,28 +28,27 @@ def field_reads(flow: Flow, write: Node, owner: Node, key: str, trees: Iterable[
     """The reads of a field of class `owner`: in the class, its bases, and the rest of `trees`."""
     place = flow.places.field(owner, key)
     others = tuple(written(other) for other in place.writes if other is not write)
-    own = set(place.reads)
+    own = place.reads if write in place.writes else []
+    for read in own:
+        if write in (reaching := place.writes_before(read)):
+            yield read, tuple(written(other) for other in reaching if other is not write)
     for tree in dict.fromkeys([*trees, *(each.tree for each in lineage(flow, owner))]):
-        for access in member_uses(flow, key, tree):
-            if access in own and write in place.writes:
-                if write in (reaching := place.writes_before(access)):
-                    yield access, tuple(written(other) for other in reaching if other is not write)
-            elif not binder_of(access) and _may_be_of(flow, access, owner, key):
-                yield access, others
+        (by_class,) = flow.ask(_reads_by_class, key, tree)
+        elsewhere = dict.fromkeys((*by_class.get(owner, ()), *by_class.get(None, ())))
+        yield from ((read, others) for read in sorted(elsewhere.keys() - own, key=lambda each: each.span))
 
 
-def _may_be_of(flow: Flow, access: Node, owner: Node, key: str) -> bool:
-    """False where the object is a literal, or of another class that fills this field for itself."""
-    assert isinstance(access.form, forms.Member)
-
-    def is_other(each: Node) -> bool:
-        writes = flow.places.field(each, key).writes
-        return each is not owner and any(not is_placeholder(written(write)) for write in writes)
-
-    return not all(
-        type(value) is Record or (type(value) is Instance and is_other(value.node))
-        for value in map(unedited, flow.local.values(access.form.target))
-    )
+def _reads_by_class(flow: Flow, key: str, tree: Tree) -> tuple[dict[Node | None, list[Node]]]:
+    """Each `something.key`, under the class that fills that field, or under None where any class may."""
+    by_class: dict[Node | None, list[Node]] = {}
+    for access in member_uses(flow, key, tree):
+        holder = getattr(access.form, "target", access)
+        for value in () if binder_of(access) else map(unedited, flow.local.values(holder)):
+            writes = flow.places.field(value.node, key).writes if type(value) is Instance else []
+            is_filled = not all(is_placeholder(written(write)) for write in writes)
+            if type(value) is not Record:
+                by_class.setdefault(getattr(value, "node", None) if is_filled else None, []).append(access)
+    return (by_class,)
 
 
 def classes_of(flow: Flow, node: Node) -> list[Node]:

@@ -73,7 +73,7 @@ class Child:
         self.uses = [use for use in uses if self._can_run(use)] if call.callers else uses
 
     def _uses_in_subclass(self, walk: Walk, outside: list[Use], initialised: Node | None) -> list[Use]:
-        """Those of `self` in a subclass of `Popen`: in its constructor, and in the methods that it adds."""
+        """Those of `self` in a subclass of `Popen`: in its constructor, and in its own methods."""
         classes = classes_of(self.flow, callee_of(self.start))
         if not (classes or initialised):
             return []
@@ -83,13 +83,13 @@ class Child:
         uses = self._uses_in_method(walk, self.call.node.owner, self.start, self.stack) if initialised else []
         pending = [*outside, *uses]
         for use in pending:
-            is_added = len(use.path) == 1 and use.member not in (*_WAITS, *_SIGNALS, "__init__")
-            writes = [
-                w for each in owners if is_added for w in self.flow.places.field(each, use.member).writes
-            ]
-            for method in (write.parent for write in writes):
+            name = use.member if len(use.path) == 1 and use.member != "__init__" else ""
+            methods = [w.parent for each in owners if name for w in self.flow.places.field(each, name).writes]
+            for method in methods:
                 if all(method is not running for _, running in use.stack):
                     inside = self._uses_in_method(walk, method, use.site, use.stack)
+                    # The call of an overridden method already stands for its `super()` call.
+                    inside = [each for each in inside if each.member != name]
                     uses += inside
                     pending += inside
         return uses
@@ -98,10 +98,9 @@ class Child:
         receiver, stack = getattr(method.form, "receiver", None), (*stack, (call, method))
         if not receiver:
             return []
-        supers = filter(None, map(call_of, method.tree.nodes_of("super", method)))
-        uses = walk.from_target(receiver, stack) + [
-            use for each in supers for use in walk.from_value(each, stack)
-        ]
+        uses = walk.from_target(receiver, stack)
+        for parent in filter(None, map(call_of, method.tree.nodes_of("super", method))):
+            uses += walk.from_value(parent, stack)
         return [use._replace(origin=self.start) for use in uses]
 
     def _can_run(self, use: Use) -> bool:

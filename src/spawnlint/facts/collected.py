@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from spawnlint.dataflow.forward import member_uses, parameters_of
+from spawnlint.dataflow.forward_reads import classes_of, field_reads
 from spawnlint.dataflow.forward_steps import Move, steps_from
 from spawnlint.dataflow.forward_uses import Walk, alternatives, callee_paths, functions_in, uses_of
 from spawnlint.dataflow.texts import constants
@@ -79,13 +80,15 @@ def _reads_of(flow: Flow, target: Node) -> Iterator[Node]:
         yield from flow.places.variable(target).reads if isinstance(target.form, forms.Name) else ()
         return
     key, holder = last_name(target), form.target
-    if not isinstance(holder.form, forms.Name) or target.owner is flow.places.variable(holder).home:
-        for tree in {target.tree, flow.tree} if key else ():
-            yield from member_uses(flow, key, tree)
-        return
-    for read in flow.places.variable(holder).reads:
-        if not (access := member_of(read)) or not key or last_name(access) == key:
-            yield access or read
+    trees = list(dict.fromkeys((target.tree, flow.tree)))
+    if isinstance(holder.form, forms.Name) and target.owner is not flow.places.variable(holder).home:
+        for read in flow.places.variable(holder).reads:
+            if not (access := member_of(read)) or not key or last_name(access) == key:
+                yield access or read
+    elif key and (owners := classes_of(flow, holder)):
+        yield from (read for owner in owners for read, _ in field_reads(flow, target, owner, key, trees))
+    elif key:
+        yield from (read for tree in trees for read in member_uses(flow, key, tree))
 
 
 class Collector:
@@ -243,7 +246,8 @@ def _writers(flow: Flow, sink: Node) -> list[Node]:
 
 
 def purposes_of(flow: Flow, read: Node, stream: str, depth: int = 12) -> set[Purpose]:
-    """What becomes of gathered output. Printing stderr, or building it into text, only explains a failure."""
+    """What becomes of gathered output. Stderr that is printed, quoted or put beside a result is a message."""
+    flow.spend(1)
     purposes: set[Purpose] = set()
 
     def follow(node: Node) -> None:
@@ -252,7 +256,8 @@ def purposes_of(flow: Flow, read: Node, stream: str, depth: int = 12) -> set[Pur
     for move, onward, key in steps_from(read):
         is_text = move is Move.SHOWN or getattr(onward.form, "operator", "") == "+"
         has_fallback = move is Move.CHOSEN and any(_is_wording(each) for each in alternatives(read))
-        if stream == "stderr" and (is_text or has_fallback):
+        is_beside_result = move is Move.WRAPPED and isinstance(onward.form, forms.Mapping)
+        if stream == "stderr" and (is_text or has_fallback or is_beside_result):
             purposes.add(Purpose.MESSAGE)
         elif move is Move.PASSED:
             name = last_name(callee_of(onward))

@@ -46,15 +46,16 @@ class EarlyOutput:
 
 def early_outputs(child: Child) -> Iterator[EarlyOutput]:
     flow, exits = child.flow, [each for each in child.end_listeners if each.event == "exit"]
-    reads = [
-        read
-        for collector in (collectors_of(child) if exits else ())
-        for store in collector.stores
+    stores = [
+        (store, each.stream) for each in (collectors_of(child) if exits else ()) for store in each.stores
+    ]
+    outside = {
+        read: stream
+        for store, stream in stores
         for read in store.reads
         if read.owner is not store.target.owner
-        and purposes_of(flow, read, collector.stream) - {Purpose.MESSAGE}
-        and not (collector.stream == "stderr" and Purpose.DATA not in purposes_of(flow, read, "stderr"))
-    ]
+    }
+    reads = [read for read, stream in outside.items() if _must_be_whole(flow, read, stream)]
     on_drained = [each for each in child.listeners if each.event in ("close", "end")]
     for listener in exits if reads else ():
         if any(function in other.functions for other in on_drained for function in listener.functions):
@@ -69,6 +70,11 @@ def early_outputs(child: Child) -> Iterator[EarlyOutput]:
         is_joined = any(read.owner in other.functions for other in on_drained for read in reads)
         if read := next((each for each in found if not (is_joined and _is_conditional(each))), None):
             yield EarlyOutput(child, listener, read)
+
+
+def _must_be_whole(flow: Flow, read: Node, stream: str) -> bool:
+    purposes = purposes_of(flow, read, stream)
+    return Purpose.DATA in purposes or (stream == "stdout" and Purpose.SEARCH in purposes)
 
 
 def _is_conditional(read: Node) -> bool:

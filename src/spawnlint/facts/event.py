@@ -27,6 +27,7 @@ class Event:
 
         A `kill()` inside `stop(child)` happens at that call. With no such function, either can come first.
         """
+        self._flow.spend(1)  # events are compared in pairs
         mine, theirs = self.trace, other.trace
         while len(mine) > 1 and len(theirs) > 1 and mine[0] is theirs[0]:
             mine, theirs = mine[1:], theirs[1:]

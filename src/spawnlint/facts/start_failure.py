@@ -20,7 +20,7 @@ _OWN_FOLDERS = (
     *("fs.mkdtemp", "fs/promises.mkdtemp", "fs.promises.mkdtemp", "fs.realpath", "import.meta"),
 )
 _FILE_CHECKS = ("exists", "access", "stat", "mkdir")
-_RUNTIMES = ("node", "bun", "deno")
+_RUNTIMES = ("node", "bun", "deno", "bash")
 
 
 class Cause(Enum):

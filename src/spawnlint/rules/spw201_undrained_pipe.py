@@ -81,7 +81,7 @@ def undrained_pipe(call: SpawnCall) -> Iterator[Problem]:
         help = "let `communicate()` write and read all the pipes at once" + OR_RUN_BOUNDED
     else:
         stuck = [name for name in piped if is_unread_until_the_end(child, name, streams[name] == "pipe")]
-        is_choice = len(stuck) < len(piped)
+        is_choice = len(stuck) < len(piped) and not any(readers_of(child, name) for name in stuck)
         if is_choice and ("sometimes" in streams.values() or not _may_be_loud_on_both(call)):
             return
         help = 'read it, call `.resume()` on it, or set its `stdio` to `"ignore"` or `"inherit"`'

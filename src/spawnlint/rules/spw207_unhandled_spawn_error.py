@@ -23,7 +23,7 @@ def unhandled_spawn_error(call: SpawnCall) -> Iterator[Problem]:
     for it. A `cwd` that is missing and a `signal` that is aborted crash the parent in the same way.
 
     A program is taken to be there if it is `process.execPath` or the shell, if it was looked for or run just
-    before, or if it is `node` and no `catch` shows doubt of that.
+    before, or if it is `node` or `bash` and no `catch` shows doubt of that.
 
     Inside a promise that waits for the child, the fix rejects that promise. It is unsafe, since a caller
     may swallow the rejection.
