@@ -67,6 +67,7 @@ class Fix(NamedTuple):
     checksum: int  # of the text that the edits were worked out for
     risk: str | None = None  # why it is unsafe
     drops: tuple[str, ...] = ()  # imported names, to remove if the edits leave them unused
+    scripts: tuple[str, ...] = ()  # paths that the command names: see `check.scripts`
 
 
 # Placeholders in the text of an edit. A report needs neither, so they are filled in only to apply a fix.

@@ -67,6 +67,7 @@ run(SCRIPT);
         ),
         (runs('require.resolve("../bin/a")', "a.js", "fstatSync(0).isFIFO();"), "bin/a.js"),
         (runs('"python3 -m bin.a"', "a.py", "loop.add_reader(0, read)"), "bin/a.py"),
+        (runs('"bin/a.js"', "a.js", 'require("./b");') | {"bin/b.js": "process.stdin.ref();"}, "b.js"),
         (runs('"bin/a.py"', "a.py", "selector.register(sys.stdin, 1)"), "bin/a.py"),
         (runs("`${root}/bin/a`", "a", "[ -p /dev/stdin ] && cat"), "bin/a"),
     ],

@@ -81,7 +81,9 @@ def _fix_for(checked: Source, problem: Problem, settings: Settings, disk: Disk) 
         Edit(each.region.span, source.locate(each.region.span), each.text, each.is_shared) for each in changes
     )
     safety = "unsafe" if risk else rewrite.safety
-    return Fix(safety, rewrite.title, edits, source.path, checksum_of(source), risk, rewrite.drops)
+    return Fix(
+        safety, rewrite.title, edits, source.path, checksum_of(source), risk, rewrite.drops, rewrite.scripts
+    )
 
 
 @lru_cache(maxsize=1)

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from spawnlint.check.disk import DISK
 from spawnlint.check.files import check_bytes
 from spawnlint.check.imports import Workspace
+from spawnlint.check.scripts import ImportedStreamNeeds
 from spawnlint.fix import diff
 from spawnlint.fix.draft import Draft, Refused, wraps
 from spawnlint.fix.helper_files import is_helper_file, is_inside
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
     from spawnlint.source.text import Source
 
 _MOST_PASSES = 10
+_ByFile = dict[Hashable, list[Finding]]
+_Plan = tuple[Draft, list[Finding], dict[str, list[Finding]]]
 
 
 class Outcome:
@@ -72,11 +75,12 @@ class Fixer:
         self._folders, self._not_yet_known = folders, not_yet_known
         self._outcome = Outcome(stdin[1] if stdin else b"")
         self._risks: dict[Hashable, Fix] = {}
-        self._workspace = Workspace()
+        self._workspace, self._reviewed = Workspace(), ImportedStreamNeeds().reviewed
 
     def run(self, findings: list[Finding], with_helper: Sequence[str] = ()) -> Outcome:
         """`with_helper` are the files of the run for which a helper is configured."""
         outcome, by_path, by_target = self._outcome, defaultdict(list), defaultdict(list)
+        findings = list(map(self._reviewed, findings))
         self._risks = {_key(each.fix): each.fix for each in findings if each.fix and each.fix.risk}
         for finding in map(self._agreed, findings):
             by_path[finding.path].append(finding)
@@ -106,27 +110,24 @@ class Fixer:
 
     def _agreed(self, finding: Finding) -> Finding:
         """An edit of a wrapper is unsafe for all its callers if it is for one."""
-        if finding.fix and self._stdin and finding.fix.path != self._stdin[0]:
-            return finding._replace(fix=None, held_back=f"the fix belongs in {relative(finding.fix.path)}")
-        return (
-            finding._replace(fix=self._risks.get(_key(finding.fix), finding.fix)) if finding.fix else finding
-        )
+        if not (fix := finding.fix):
+            return finding
+        if self._stdin and fix.path != self._stdin[0]:
+            return finding._replace(fix=None, held_back=f"the fix belongs in {relative(fix.path)}")
+        return finding._replace(fix=self._risks.get(_key(fix), fix))
 
     @contextmanager
     def _attempt(self, path: str) -> Iterator[None]:
         try:
             yield
         except (Refused, Undecodable, UnicodeError, OSError) as error:
-            self._outcome.failures.append(
-                f"{relative(path)} was not fixed: {getattr(error, 'strerror', None) or error}"
-            )
+            cause = getattr(error, "strerror", None) or error
+            self._outcome.failures.append(f"{relative(path)} was not fixed: {cause}")
 
-    def _drafts(
-        self, by_target: dict[Hashable, list[Finding]], with_helper: Sequence[str]
-    ) -> dict[Hashable, Draft]:
+    def _drafts(self, by_target: _ByFile, with_helper: Sequence[str]) -> dict[Hashable, Draft]:
         """A draft of each file that may change, which knows where its wrapper is to come from."""
         fixes = {identity: [each.fix for each in found if each.fix] for identity, found in by_target.items()}
-        paths = {_identity(path): path for path in with_helper if self._has_copy(path)}
+        paths = {_identity(path): path for path in with_helper if _has_copy(path)}
         paths |= {identity: its_fixes[0].path for identity, its_fixes in fixes.items()}
         drafts, in_need = {}, []
         for identity, path in sorted(paths.items(), key=lambda item: item[1]):
@@ -135,28 +136,15 @@ class Fixer:
                 is_walked = any(is_inside(path, folder) for folder in self._folders)
                 draft.helper = helper_for(draft.tree, self._settings_for(path), may_create=is_walked)
                 if is_walked and not draft.helper and any(map(wraps, fixes.get(identity, ()))):
-                    in_need += (
-                        [draft] if Supply(draft.tree, None, len(draft.source.data) - 1).is_new_copy else []
-                    )
+                    if Supply(draft.tree, None, len(draft.source.data) - 1).is_new_copy:
+                        in_need.append(draft)
                 drafts[identity] = draft
         shared = new_test_helpers((draft.tree for draft in in_need), self._settings_for)
         for draft in in_need:
             draft.helper = shared.get(draft.original.path)
         return drafts
 
-    def _has_copy(self, path: str) -> bool:
-        if b"spawnlint" not in (read_or_none(path) or b""):
-            return False
-        with self._attempt(path):
-            source = read_source(path)
-            return bool(private_copies(source)) and not (
-                DISK.is_generated(source) or DISK.leaves_project(path)
-            )
-        return False
-
-    def _plan(
-        self, draft: Draft, findings: list[Finding], names: list[str]
-    ) -> tuple[Draft, list[Finding], dict[str, list[Finding]]]:
+    def _plan(self, draft: Draft, findings: list[Finding], names: list[str]) -> _Plan:
         """Also gives the findings that are fixed, and those left under each of the file's `names`."""
         settings, ended = self._settings_for(draft.original.path), list[Finding]()
         for _ in range(_MOST_PASSES):
@@ -166,9 +154,7 @@ class Fixer:
             if settings.python_helper or settings.javascript_helper:
                 draft.import_in_place_of_copies()
             left = {name: self._check_again(name, draft) for name in names}
-            own = (
-                each for found in left.values() for each in found if each.fix and each.fix.path == each.path
-            )
+            own = (each for name in names for each in left[name] if each.fix and each.fix.path == name)
             if not (findings := [each for each in own if each.fix and self._is_wanted(each.fix)]):
                 break
         draft.verify()
@@ -185,10 +171,9 @@ class Fixer:
     def _check_again(self, path: str, draft: Draft) -> list[Finding]:
         source = draft.source
         kind, raw = source.container or source.dialect, source.encode(source.data)
-        found = check_bytes(
-            path, kind, raw, self._settings_for(path), on_disk=source.on_disk, workspace=self._workspace
-        )
-        return self._not_yet_known(found)
+        settings = self._settings_for(path)
+        found = check_bytes(path, kind, raw, settings, on_disk=source.on_disk, workspace=self._workspace)
+        return list(map(self._reviewed, self._not_yet_known(found)))
 
     def _deliver(self, draft: Draft) -> None:
         outcome, path, helper = self._outcome, draft.original.path, draft.helper
@@ -215,6 +200,13 @@ class Fixer:
                 write_atomically(path, after)
             elif now != after:
                 raise Refused("it has changed since it was read")
+
+
+def _has_copy(path: str) -> bool:
+    if b"spawnlint private copy" in (read_or_none(path) or b"") and not DISK.leaves_project(path):
+        with suppress(Refused, Undecodable, UnicodeError):
+            return not DISK.is_generated(read_source(path))
+    return False
 
 
 def _key(fix: Fix) -> Hashable:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -20,9 +20,8 @@ if TYPE_CHECKING:
 
 
 def whole_fixes(
-    findings: Iterable[Finding], settings_for: Callable[[str], Settings], stdin: bytes | None
+    findings: Sequence[Finding], settings_for: Callable[[str], Settings], stdin: bytes | None
 ) -> Iterator[Finding]:
-    findings = list(findings)
     first_calls: dict[str, int] = {}
     for wrap in (each.fix for each in findings if each.fix and wraps(each.fix)):
         start = wrap.edits[0].span[0]
@@ -38,9 +37,8 @@ def whole_fixes(
     for finding in findings:
         if (fix := finding.fix) and (wraps(fix) or fix.edits[0].text == HELPER_TEXT):
             try:
-                finding = finding._replace(
-                    fix=_whole(fix, *planned(fix.path, stdin if fix.path == finding.path else None))
-                )
+                source, supply = planned(fix.path, stdin if fix.path == finding.path else None)
+                finding = finding._replace(fix=_whole(fix, source, supply))
             except (Refused, Undecodable, UnicodeError) as error:
                 finding = finding._replace(fix=None, held_back=str(error))
         yield finding

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lsprotocol import types as lsp
 
+from spawnlint.check.scripts import ImportedStreamNeeds
 from spawnlint.fix.apply import read_source
 from spawnlint.fix.draft import Draft, Refused
 from spawnlint.fix.sharing import helper_for
@@ -53,7 +54,7 @@ def _quick_fixes(
         return lsp.CodeAction(f"{finding.code}: {title}", kind, diagnostics, is_preferred, edit=edit)
 
     diagnostics = [diagnostic_for(finding, checked, client)]
-    if fix := finding.fix:
+    if fix := ImportedStreamNeeds().reviewed(finding).fix:
         is_safe, is_here = fix.safety == "safe", fix.path == checked.source.path
         target = checked if is_here else _imported(fix.path, checked, open_buffer)
         if target and (edit := _fixing([fix], target, client)):
@@ -70,7 +71,8 @@ def _quick_fixes(
 
 def _fix_all(checked: Checked, client: Client) -> Iterator[lsp.CodeAction]:
     """Only in this buffer: fixing on save must not leave another one changed and unsaved."""
-    fixes = [each.fix for each in checked.findings if each.fix and each.fix.path == checked.source.path]
+    findings = map(ImportedStreamNeeds().reviewed, checked.findings)
+    fixes = [each.fix for each in findings if each.fix and each.fix.path == checked.source.path]
     if edit := _fixing([fix for fix in fixes if fix.safety == "safe"], checked, client):
         yield lsp.CodeAction("Apply all safe spawnlint fixes", FIX_ALL, edit=edit)
 
