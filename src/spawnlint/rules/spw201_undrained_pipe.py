@@ -110,5 +110,6 @@ def _resume(child: Child, streams: list[str]) -> Rewrite | str:
         return "other code reads the stream later, and would miss its start"
     if any(each.awaited and readers_of(child, name) for each in child.end_listeners for name in streams):
         return "the stream is read after the wait, and would be empty by then"
-    changes = (insert_statement_after(handle, f"{handle.text}.{name}?.resume()") for name in streams)
+    # The emitters that stand in for streams in tests have no `resume`.
+    changes = (insert_statement_after(handle, f"{handle.text}.{name}?.resume?.()") for name in streams)
     return Rewrite("unsafe", "Discard the unread output", *changes, risk="the output is thrown away")

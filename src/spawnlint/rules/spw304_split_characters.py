@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from spawnlint.facts.listener import Listener
     from spawnlint.facts.spawn import SpawnCall
 
+_TAKE_NO_CHUNKS = (("destroy",), ("pause",), ("resume",), ("unref",))
+
 
 @rule("warning", JAVASCRIPT, has_fix=True, is_quiet_in_tests=True, options=())
 def split_characters(call: SpawnCall) -> Iterator[Problem]:
@@ -77,15 +79,15 @@ def _set_encoding(child: Child, listener: Listener, collectors: list[Collector])
     tree, title = listener.site.tree, "Decode the stream as a whole"
     encoding = string(tree, "utf8")
     if stream := listener.stream_in_statement:
+        # After the listener, so that a comment above that stays with it. No chunk comes before the next tick.
         change = insert_statement_after(listener.site, f"{stream}setEncoding?.({encoding})")
-        is_inert = True
     else:
         method = listener.use.node
         change = insert(tree, method.end - len(listener.use.path[-1]), f"setEncoding({encoding}).")
-        is_inert = False
     for_text = [each.listener.use for each in collectors if each.listener and each.wants_only_text]
-    if not all(reader.use in for_text for reader in readers_of(child, listener.name)):
+    readers = (each.use for each in readers_of(child, listener.name))
+    if not all(use in for_text or use.path[-1:] in _TAKE_NO_CHUNKS for use in readers):
         return "other code takes this stream's chunks as bytes"
-    if is_inert and not listener.use.is_shared:
+    if stream and not listener.use.is_shared:
         return Rewrite("safe", title, change)
     return Rewrite("unsafe", title, change, risk="other streams, or a test's stand-in, may get here too")
