@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from flake8.exceptions import ExecutionError
 
 from spawnlint import __version__
-from spawnlint.check.imports import Workspace
+from spawnlint.check.workspace import Workspace
 from spawnlint.model import SpawnlintError
 from spawnlint.project.generated import is_generated
 from spawnlint.project.known import not_yet_known

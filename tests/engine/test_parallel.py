@@ -9,6 +9,7 @@ import pytest
 from support import ALL_CODES, FIXTURES, write_files
 
 from spawnlint.check import scan
+from spawnlint.check.files import check_file
 from spawnlint.check.workers import run_batches
 from spawnlint.settings import Settings
 
@@ -25,7 +26,8 @@ def test_workers_find_the_same(monkeypatch, tmp_path, method, threshold):
     monkeypatch.setattr(scan, "_WORKERS_PAY_FROM", {method: threshold})
     monkeypatch.setattr(scan, "_cores", lambda: 2)
     progress = []
-    assert sorted(scan.scan(jobs, progress.append)) == sorted(scan.check_batch(jobs))
+    found = [finding for outcome in scan.scan(jobs, progress.append) for finding in outcome]
+    assert sorted(found) == sorted(finding for job in jobs for finding in check_file(*job))
     assert sum(progress) == len(jobs)
     assert max(progress) > 1, "only workers take several files at a time"
 

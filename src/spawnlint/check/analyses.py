@@ -5,21 +5,21 @@ from __future__ import annotations
 import gc
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
+from spawnlint.check.imports import LAYOUT, Imports, Scan
 from spawnlint.check.prefilter import module_mentions
-from spawnlint.check.prefilter.plain_calls import Skips, skips_with
 from spawnlint.dataflow.solver import Flow, TooComplex
 from spawnlint.facts.file import FileFacts
 from spawnlint.modules.summary import NOTHING, Export, Summary
 from spawnlint.source.decode import Undecodable, load
+from spawnlint.source.kinds import KINDS
 from spawnlint.syntax.languages import language_named
 from spawnlint.syntax.tree import BadCut, Tree
 
 if TYPE_CHECKING:
-    from spawnlint.check.imports import Imports
     from spawnlint.settings import Settings
     from spawnlint.source.text import Source
 
@@ -42,7 +42,8 @@ class Analyses:
     def run(self, work: Callable[[], Result]) -> Result:
         """Does one file's work, and again if a tree that it needed must be parsed whole."""
         if not self._depth and self._bytes_kept > _MOST_BYTES_KEPT:
-            self.forget()
+            self._trees, self._facts, self._bytes_kept = {}, {}, 0
+            gc.collect()
         self._depth += 1
         try:
             while True:
@@ -55,9 +56,11 @@ class Analyses:
         finally:
             self._depth -= 1
 
-    def forget(self) -> None:
-        self._trees, self._facts, self._bytes_kept = {}, {}, 0
-        gc.collect()
+    def forget(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            self._trees.pop(path, None)
+            self._badly_cut.discard(path)
+        self._facts, self._may_export = {}, {}
 
     def summarise(self, path: str) -> tuple[Summary, frozenset[str]]:
         def work() -> tuple[Summary, frozenset[str]]:
@@ -73,25 +76,27 @@ class Analyses:
 
     def facts_of_module(self, path: str) -> FileFacts | None:
         if path not in self._facts and (tree := self.tree(path)):
-            self._facts[path] = self._new_facts(tree, self.imports.settings, Skips.FIXED_COMMANDS)
+            self._facts[path] = self._new_facts(tree, self.imports.settings)
         return self._facts.get(path)
 
     def facts_of_checked(self, source: Source, settings: Settings) -> FileFacts:
         """`source` may differ from the file, as an editor's buffer does."""
-        path, skips = source.path, skips_with(settings.codes, Skips.ALL)
+        path = source.path
         tree = self._trees.get(path)
         is_same = tree and tree.source.code == source.code and tree.source.on_disk == source.on_disk
         # Damage is noted as it is met, so an importer's visit would add to a file's own.
         if not tree or not is_same or tree.is_damaged:
             tree = self._trees[path] = self._parse(source)
             self._facts.pop(path, None)
-        return (skips is not Skips.NONE and self._facts.get(path)) or self._new_facts(tree, settings, skips)
+        return self._facts.get(path) or self._new_facts(tree, settings)
 
     def tree(self, path: str) -> Tree | None:
         if path not in self._trees:
-            text = self.imports.text_of(path)
+            data = self.imports.disk.read(path) if self.imports.scan(path).is_followed else None
             try:
-                self._trees[path] = text and self._parse(load(path, *text))
+                self._trees[path] = (
+                    self._parse(load(path, KINDS[os.path.splitext(path)[1]], data)) if data else None
+                )
             except Undecodable:
                 self._trees[path] = None
         return self._trees[path]
@@ -115,8 +120,8 @@ class Analyses:
         language, shortcuts = language_named(source.language), self.imports.settings.shortcuts
         return Tree(source, language, whole=source.path in self._badly_cut, shortcuts=shortcuts)
 
-    def _new_facts(self, tree: Tree, settings: Settings, skips: Skips) -> FileFacts:
-        mentions = partial(module_mentions, tree.language.name, tree.code, skips=skips)
+    def _new_facts(self, tree: Tree, settings: Settings) -> FileFacts:
+        mentions = partial(module_mentions, tree.language.name, tree.code, skips=self.imports.skips)
         return FileFacts(Flow(tree, settings, _Window(self)), mentions)
 
 
@@ -128,10 +133,13 @@ class _Window:
         self.used: set[str] = set()
 
     def resolve(self, importer: Source, specifier: str) -> str | None:
+        if specifier not in self._imports.scans.get(importer.path, Scan()).specifiers:
+            self.used.add(LAYOUT)
         resolver = self._imports.graph.resolvers[importer.language]
         return resolver.resolve(os.path.dirname(importer.path), specifier)
 
     def submodule(self, importer: Source, package: str, name: str) -> str | None:
+        self.used.add(LAYOUT)
         return self._imports.graph.resolvers[importer.language].submodule(package, name)
 
     def may_export(self, module: str, name: str) -> bool:
@@ -154,6 +162,8 @@ class _Window:
 
 
 def modules_used_by(facts: FileFacts) -> frozenset[str]:
-    window = facts.flow.imports
-    assert isinstance(window, _Window)
-    return frozenset(window.used)
+    return frozenset(cast(_Window, facts.flow.imports).used)
+
+
+def depend_on(flow: Flow, modules: set[str]) -> None:
+    cast(_Window, flow.imports).used |= modules

@@ -5,10 +5,10 @@ from __future__ import annotations
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from spawnlint.check.analyses import Analyses, depend_on, modules_used_by
 from spawnlint.dataflow.solver import TooComplex
 
 if TYPE_CHECKING:
-    from spawnlint.check.analyses import Analyses
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.rules.rule import Problem, Rule
     from spawnlint.syntax.forms import Node
@@ -32,10 +32,15 @@ def _is_reported_at(analyses: Analyses, site: Node, call: SpawnCall, rule: Rule)
     source = site.tree.source
     facts = analyses.facts_of_module(source.path)
     try:
-        return any(
+        is_reported = any(
             any(rule.check(own))
             for own in (facts.calls if facts else ())
             if own.site.span == site.span and own.node.span == call.node.span
         )
     except TooComplex:
-        return False
+        is_reported = False
+    if facts:
+        depend_on(
+            call.flow, {source.path, *analyses.imports.scan(source.path).imports, *modules_used_by(facts)}
+        )
+    return is_reported

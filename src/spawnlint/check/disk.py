@@ -1,16 +1,20 @@
-"""All that a check asks of the disk for the sake of fixes, in one object that a cache can watch."""
+"""All that a check asks of the disk besides its file and its imports, in one object that a cache can watch."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from spawnlint.project.disk import read_or_none
+from spawnlint.project.generated import is_generated, names_its_source, text_shows_generated
 from spawnlint.project.git import repository_of
 
 if TYPE_CHECKING:
+    from spawnlint.check.outcome import Question
     from spawnlint.source.text import Source
+
+Answer = TypeVar("Answer")
 
 
 class Disk:
@@ -28,8 +32,6 @@ class Disk:
         return None
 
     def is_generated(self, source: Source) -> bool:
-        from spawnlint.project.generated import is_generated
-
         return is_generated(source.path, source.data)
 
     def leaves_project(self, path: str) -> bool:
@@ -39,6 +41,40 @@ class Disk:
             return False
         start = working if path.startswith(os.path.join(working, "")) else os.path.dirname(path)
         return not real.startswith(os.path.join(os.path.realpath(repository_of(start) or start), ""))
+
+    def text_shows_generated(self, path: str, raw: bytes) -> bool:
+        return text_shows_generated(path, raw)
+
+
+class RecordingDisk(Disk):
+    """Notes each question in a form that `answer_to` can ask again."""
+
+    def __init__(self) -> None:
+        self.questions: dict[Question, None] = {}
+
+    def _note(self, answer: Answer, method: str, *arguments: object) -> Answer:
+        self.questions[method, arguments, answer] = None
+        return answer
+
+    def stream_need(self, folder: str, scripts: Iterable[str]) -> str | None:
+        scripts = tuple(scripts)
+        return self._note(super().stream_need(folder, scripts), "stream_need", folder, scripts)
+
+    def is_generated(self, source: Source) -> bool:
+        return self._note(super().is_generated(source), "is_generated", source.path)
+
+    def leaves_project(self, path: str) -> bool:
+        return self._note(super().leaves_project(path), "leaves_project", path)
+
+    def text_shows_generated(self, path: str, raw: bytes) -> bool:
+        answer = text_shows_generated(path, raw)
+        return self._note(answer, "text_shows_generated", path) if names_its_source(path, raw) else answer
+
+
+def answer_to(method: str, arguments: tuple[Any, ...]) -> object:
+    if method == "text_shows_generated":
+        return text_shows_generated(arguments[0], read_or_none(arguments[0]) or b"")
+    return is_generated(*arguments) if method == "is_generated" else getattr(DISK, method)(*arguments)
 
 
 DISK = Disk()

@@ -6,16 +6,17 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.helper import is_helper
+from spawnlint.check.analyses import Analyses, modules_used_by
 from spawnlint.check.attribution import attributed
+from spawnlint.check.disk import DISK, Disk
 from spawnlint.check.findings import finding_for, helper_findings
-from spawnlint.check.imports import Workspace
 from spawnlint.check.silencing import Silencer
+from spawnlint.check.workspace import Workspace
 from spawnlint.dataflow.solver import TooComplex
 from spawnlint.rules import RULES
 from spawnlint.source.text import Region
 
 if TYPE_CHECKING:
-    from spawnlint.check.analyses import Analyses
     from spawnlint.facts.file import FileFacts
     from spawnlint.model import Finding, Span
     from spawnlint.rules.rule import Problem, Rule
@@ -40,17 +41,31 @@ def check(
     flake8 reads `noqa` comments itself, and neither it nor an editor's diagnostics show fixes.
     """
     workspace = workspace or Workspace()
-    if is_helper(source.data):
-        return helper_findings(source, settings, with_fix=with_fixes)
     if not workspace.may_hold_finding(source.path, source.language, source.code, settings):
         return []
+    return analyse(source, settings, workspace, honours_noqa=honours_noqa, with_fixes=with_fixes)
+
+
+def analyse(
+    source: Source,
+    settings: Settings,
+    workspace: Workspace,
+    *,
+    honours_noqa: bool = True,
+    with_fixes: bool = True,
+    disk: Disk = DISK,
+) -> list[Finding]:
+    """`check`, for a file that has passed the prefilter. Only the fixes ask anything of `disk`."""
+    if is_helper(source.data):
+        return helper_findings(source, settings, with_fix=with_fixes)
     analyses = workspace.imports_with(settings).analyses
 
     def work() -> list[Finding]:
         facts = analyses.facts_of_checked(source, settings)
-        problems = _problems(analyses, facts, settings, honours_noqa)
-        own = facts.flow.tree.source
-        return [finding_for(own, rule, problem, settings, with_fix=with_fixes) for rule, problem in problems]
+        problems, own = _problems(analyses, facts, settings, honours_noqa), facts.flow.tree.source
+        findings = [finding_for(own, *each, settings, with_fix=with_fixes, disk=disk) for each in problems]
+        workspace.used = modules_used_by(facts)
+        return findings
 
     return analyses.run(work)
 

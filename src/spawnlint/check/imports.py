@@ -1,127 +1,160 @@
-"""The project's other files, as the check of one file sees them."""
+"""What a file's imports offer it, worked out from text wherever that is enough."""
 
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
-
-from stringzilla import contains
+from typing import TYPE_CHECKING, NamedTuple
 
 from spawnlint.catalog.helper import is_helper
 from spawnlint.check.prefilter import language_of, may_spawn
 from spawnlint.check.prefilter.imported import named_in, used_in
 from spawnlint.check.prefilter.javascript import may_guard_kill
-from spawnlint.check.prefilter.plain_calls import Skips, skips_with
-from spawnlint.check.summaries import Module, Summaries
-from spawnlint.modules.disk import Disk
-from spawnlint.modules.graph import ImportGraph
-from spawnlint.modules.summary import NOTHING, WHOLE_MODULE, Export, Summary
-from spawnlint.project.generated import text_shows_generated
-from spawnlint.rules import DEFAULT_CODES
-from spawnlint.settings import Settings
+from spawnlint.check.prefilter.plain_calls import Skips
+from spawnlint.check.summaries import UNKNOWN, Summaries, Summarised
+from spawnlint.modules.graph import ImportGraph, specifiers_in
+from spawnlint.modules.summary import NOTHING, WHOLE_MODULE, Export
+from spawnlint.project.generated import names_its_source, own_text_shows_generated
+from spawnlint.source.decode import is_wide
 from spawnlint.source.kinds import KINDS
 
 if TYPE_CHECKING:
     from spawnlint.check.analyses import Analyses
+    from spawnlint.modules.disk import Disk
+    from spawnlint.settings import Settings
+
+LAYOUT = ""  # among the modules that an analysis used: it resolved an import that no scan had seen
 
 
-class Workspace:
-    """What the files of one run share. It takes the disk to stand still."""
+class Scan(NamedTuple):
+    """What a file's text shows without a parser."""
 
-    def __init__(self, disk: Disk | None = None) -> None:
-        self.disk = disk or Disk()
-        self.graph = ImportGraph(self.disk)
-        self._imports: dict[object, Imports] = {}
-
-    def imports_with(self, settings: Settings) -> Imports:
-        key = settings.wrappers, settings.shortcuts
-        if key not in self._imports:
-            self._imports[key] = Imports(
-                self, Settings(DEFAULT_CODES, settings.wrappers, shortcuts=settings.shortcuts)
-            )
-        return self._imports[key]
-
-    def may_hold_finding(self, path: str, kind: str, data: bytes, settings: Settings) -> bool:
-        """`kind` is a language, or a kind of file."""
-        if not settings.shortcuts or may_spawn(kind, data, settings, skips_with(settings.codes, Skips.ALL)):
-            return True
-        if "SPW002" in settings.codes and contains(data, b"spawnlint:"):
-            return True
-        if kind == "notebook":  # JSON's escapes hide where an import ends
-            data = data.replace(b"\\n", b"\n")
-        language = language_of(kind)
-        if language != "python" and may_guard_kill(data):
-            return True
-        return bool(self.imports_with(settings).used_in(path, language, data))
+    language: str = ""
+    specifiers: tuple[str, ...] = ()
+    imports: tuple[str, ...] = ()  # the project's files that they resolve to
+    may_spawn: bool = False  # or guards a kill
+    is_followed: bool = False  # generated code and the helper are not looked into
+    is_ordinary: bool = False  # and it is neither in UTF-16 nor perhaps compiled
 
 
 class Imports:
-    """The summaries that follow from one value of the settings that can change them."""
+    """The scans and summaries that follow from one value of the settings that can change them."""
 
-    def __init__(self, workspace: Workspace, settings: Settings) -> None:
-        self.disk, self.graph, self.settings = workspace.disk, workspace.graph, settings
-        self.summaries = Summaries(self._scan, self._summarise)
+    def __init__(self, disk: Disk, graph: ImportGraph, settings: Settings, skips: Skips) -> None:
+        self.disk, self.graph, self.settings, self.skips = disk, graph, settings, skips
+        self.scans: dict[str, Scan] = {}
+        self.summaries = Summaries(self._followed_imports, self._may_spawn, self._summarise)
         self._analyses: Analyses | None = None
 
     @property
     def analyses(self) -> Analyses:
         if self._analyses is None:
-            from spawnlint.check.analyses import Analyses  # most runs never load the parser
+            from spawnlint.check.analyses import Analyses  # many runs never load the parser
 
             self._analyses = Analyses(self)
         return self._analyses
 
+    def scan(self, path: str, kind: str | None = None) -> Scan:
+        if (scan := self.scans.get(path)) is None:
+            kind = kind or KINDS.get(path[path.rfind(".") :])
+            data = kind and self.disk.read(path)
+            scan = self.scans[path] = self._scan(path, kind, data) if kind and data else Scan()
+        return scan
+
+    def _scan(self, path: str, kind: str, data: bytes) -> Scan:
+        language = language_of(kind)
+        specifiers = tuple(specifiers_in(language, code_of(kind, data)))
+        is_direct = not self.settings.shortcuts or may_spawn(kind, data, self.settings, self.skips)
+        is_followed = not own_text_shows_generated(path, data) and not (is_direct and is_helper(data))
+        return Scan(
+            language,
+            specifiers,
+            self.graph.files(language, path, specifiers),
+            is_direct or (language != "python" and may_guard_kill(data)),
+            is_followed,
+            is_followed and not names_its_source(path, data) and not is_wide(data),
+        )
+
+    def is_plainly_clean(self, path: str, kind: str) -> bool:
+        """Most files are, and many are scanned already, as another's import."""
+        scan, summary_of = self.scan(path, kind), self.summaries.of
+        return (
+            scan.is_ordinary
+            and not scan.may_spawn
+            and not any(summary_of(each).exports for each in scan.imports)
+        )
+
     def used_in(self, path: str, language: str, data: bytes) -> frozenset[Export]:
         """The exports of its imports that a file may reach a spawn by."""
-        return used_in(
-            data, self._named_in(path, language, data, self.graph.imported_by(language, path, data))
-        )
+        named = self._named_in(path, language, data, self.graph.imported_by(language, path, data))
+        return used_in(data, named, self.skips)
 
     def _named_in(self, path: str, language: str, data: bytes, imports: tuple[str, ...]) -> frozenset[Export]:
         offered: set[Export] = set()
         for imported in imports:
-            exports = self.summaries.of(imported).exports
-            offered |= exports
-            for whole in (each for each in exports if each.name == WHOLE_MODULE):
-                specifiers = self.graph.specifiers_for(language, path, data, imported)
-                offered.remove(whole)
-                offered.update(Export(specifier, whole.member) for specifier in specifiers)
+            for export in self.summaries.of(imported).exports:
+                if export.name == WHOLE_MODULE:
+                    specifiers = self.graph.specifiers_for(language, path, data, imported)
+                    offered.update(export._replace(name=specifier) for specifier in specifiers)
+                else:
+                    offered.add(export)
         return named_in(data, offered) if offered else frozenset()
 
-    def text_of(self, path: str) -> tuple[str, bytes] | None:
-        """A module's kind and bytes. Generated code and the helper are not followed into."""
-        kind = KINDS.get(os.path.splitext(path)[1])
-        data = kind and self.disk.read(path)
-        return (
-            (kind, data)
-            if kind and data and not is_helper(data) and not text_shows_generated(path, data)
-            else None
+    def _followed_imports(self, path: str) -> tuple[str, ...]:
+        scan = self.scan(path)
+        return scan.imports if scan.is_followed else ()
+
+    def _may_spawn(self, path: str) -> bool:
+        return self.scan(path).may_spawn
+
+    def _summarise(self, path: str, before: Summarised) -> Summarised:
+        scan = self.scan(path)
+        if not scan.is_followed or not (data := self.disk.read(path)):
+            return UNKNOWN
+        named = self._named_in(path, scan.language, data, scan.imports)
+        exports, own, used = used_in(data, named, self.skips), before.own, before.used
+        if not (scan.may_spawn or exports):
+            own, used = NOTHING, frozenset()
+        elif before.inputs != self._inputs(exports, used):
+            own, used = self.analyses.summarise(path)
+        offering = [each for each in scan.imports if self.summaries.of(each).exports]
+        passed_on = self.graph.passed_on_by(scan.language, path, data) if offering else ()
+        summary = own._replace(
+            exports=own.exports.union(named, *(self.summaries.of(each).exports for each in passed_on))
         )
+        return Summarised(summary, own, used, self._inputs(exports, used))
 
-    def _scan(self, path: str) -> Module:
-        if not (text := self.text_of(path)):
-            return Module("", (), False)
-        kind, data = text
-        language = language_of(kind)
-        is_direct = not self.settings.shortcuts or may_spawn(kind, data, self.settings, Skips.FIXED_COMMANDS)
-        return Module(language, self.graph.imported_by(language, path, data), is_direct)
+    def _inputs(self, exports: frozenset[Export], used: frozenset[str]) -> object:
+        modules = self.summaries.modules
+        forwards = {path: modules.get(path, UNKNOWN).own.forwards for path in used}
+        return frozenset(map(tuple, exports)), {path: each for path, each in forwards.items() if each}
 
-    def _summarise(self, path: str, module: Module) -> tuple[Summary, frozenset[str]]:
-        if not (data := self.disk.read(path)):
-            return NOTHING, frozenset()
-        named = self._named_in(path, module.language, data, module.imports)
-        exports, used = used_in(data, named), module.used
+    def catch_up(self, changed: set[str], has_layout_changed: bool) -> tuple[set[str], set[str]]:
+        """Follows changes on the disk. Gives the modules that an analysis, and that an importer, sees anew."""
+        touched = set(changed)
+        if has_layout_changed:
+            files, scans = self.graph.files, self.scans.items()
+            touched.update(
+                path
+                for path, each in scans
+                if each.specifiers and files(each.language, path, each.specifiers) != each.imports
+            )
+            touched.add(LAYOUT)
+        for path in touched:
+            self.scans.pop(path, None)
+        if self._analyses:
+            self._analyses.forget(touched)
+        before = dict(self.summaries.modules)
+        self.summaries.redo(touched)
+        pairs = [(path, each.summary, self.summaries.modules[path].summary) for path, each in before.items()]
+        touched.update(path for path, old, new in pairs if old.forwards != new.forwards)
+        reoffered = {path for path, old, new in pairs if old.exports != new.exports}
+        for path in changed:
+            if not os.path.exists(path):
+                self.scans.pop(path, None)
+                self.summaries.modules.pop(path, None)
+        return touched | reoffered, reoffered
 
-        def seen() -> object:
-            known = self.summaries.modules
-            return exports, {
-                each: known[each].own.forwards for each in used if each in known and known[each].own.forwards
-            }
 
-        if (module.may_spawn or exports) and module.seen != seen():
-            module.own, used = self.analyses.summarise(path)
-            module.seen = seen()
-        passed_on = (
-            self.summaries.of(each).exports for each in self.graph.passed_on_by(module.language, path, data)
-        )
-        return module.own._replace(exports=module.own.exports.union(named, *passed_on)), used
+def code_of(kind: str, data: bytes) -> bytes:
+    """In a notebook, JSON's escapes and quotes hide where an import ends."""
+    return data.replace(b"\\n", b"\n").replace(b'"', b"\n") if kind == "notebook" else data

@@ -1,63 +1,72 @@
-"""Checking many files, on every core when that pays."""
+"""Checking many files: from the cache where it can tell, and on every core when that pays."""
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
-from spawnlint.check.files import Skipped, check_or_skip, unanalysed
-from spawnlint.check.imports import Workspace
+from spawnlint.check.cache import Cache
 
 if TYPE_CHECKING:
-    from spawnlint.model import Finding
+    from spawnlint.check.outcome import Checked, Outcome
     from spawnlint.project.walk import Job
 
 # Forking is much the quickest, but is safe only on Linux.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
-_WORKERS_PAY_FROM = {"fork": (1000, 0.03), "spawn": (8000, 0.3)}  # files, or seconds of work
+_WORKERS_PAY_FROM = {"fork": (1000, 0.04), "spawn": (8000, 0.3)}  # files, or seconds of work
 _LOOKAHEAD = 3000  # files
 
 
-def scan(jobs: Iterable[Job], on_progress: Callable[[int], None]) -> list[Finding | Skipped]:
-    """`on_progress` is told how many more files are done."""
-    _workspace.cache_clear()
+def scan(
+    jobs: Iterable[Job], on_progress: Callable[[int], None], cache: Cache | None = None
+) -> list[Outcome]:
+    """The outcomes other than that of a clean file. `on_progress` is told how many more files are done."""
+    cache, outcomes = cache or Cache(None), list["Outcome"]()
+    settings_by_path = {}
+
+    def uncached() -> Iterator[Job]:
+        hits = 0
+        for job in jobs:
+            if (outcome := cache.get(*job)) is None:
+                settings_by_path[job[0]] = job[1] if cache.is_kept else None
+                yield job
+            else:
+                hits += 1
+                outcomes.extend([outcome] if outcome else ())
+        on_progress(hits)
+
+    for path, checked in _check(uncached(), cache, on_progress):
+        outcomes += [checked.outcome] if checked.outcome else []
+        if settings := settings_by_path[path]:
+            cache.put(path, settings, checked)
+    cache.save()
+    return outcomes
+
+
+def _check(
+    jobs: Iterator[Job], cache: Cache, on_progress: Callable[[int], None]
+) -> list[tuple[str, Checked]]:
     cores = _cores()
     many_files, long_enough = _WORKERS_PAY_FROM[START_METHOD]
-    jobs = iter(jobs)
-    first = list(islice(jobs, many_files))
+    if not (first := list(islice(jobs, many_files))):
+        return []
+    from spawnlint.check import batches
+
+    batches.use(cache.workspace)
     if cores > 1 and len(first) == many_files:
-        return _in_workers(chain(first, jobs), cores, on_progress)
-    findings, started = [], time.monotonic()
+        return _in_workers(chain(first, jobs), cores, cache, on_progress)
+    results, started = [], time.monotonic()
     for done, job in enumerate(chain(first, jobs), 1):
-        findings += check_batch([job])
+        results += batches.check_batch([job])
         on_progress(1)
         elapsed, left = time.monotonic() - started, len(first) - done
         if cores > 1 and left > 1 and elapsed > long_enough and elapsed * left / done > 2 * long_enough:
-            return findings + _in_workers(iter(first[done:]), cores, on_progress)
-    return findings
-
-
-@cache
-def _workspace() -> Workspace:
-    """One for each process, for as long as a scan lasts."""
-    return Workspace()
-
-
-def check_batch(jobs: list[Job]) -> list[Finding | Skipped]:
-    findings: list[Finding | Skipped] = []
-    for path, settings in jobs:
-        outcome = check_or_skip(path, settings, _workspace())
-        findings += [outcome] if isinstance(outcome, Skipped) else outcome
-        # With the collector off, all that a file left is still young, and is freed in one cheap pass.
-        if gc.get_count()[0] > 100:
-            gc.collect(0)
-    return findings
+            return results + _in_workers(iter(first[done:]), cores, cache, on_progress)
+    return results
 
 
 def _cores() -> int:
@@ -75,11 +84,12 @@ def _batches(jobs: Iterator[Job], cores: int) -> Iterator[list[Job]]:
 
 
 def _in_workers(
-    jobs: Iterator[Job], cores: int, on_progress: Callable[[int], None]
-) -> list[Finding | Skipped]:
+    jobs: Iterator[Job], cores: int, cache: Cache, on_progress: Callable[[int], None]
+) -> list[tuple[str, Checked]]:
+    from spawnlint.check.batches import check_batch, crashed_on, what_was_learnt
     from spawnlint.check.workers import run_batches
 
-    def on_crash(job: Job) -> list[Finding | Skipped]:
-        return [*unanalysed(job[0], "the process that was checking this file died", job[1])]
-
-    return run_batches(check_batch, _batches(jobs, cores), cores, START_METHOD, on_progress, on_crash)
+    last_words = (what_was_learnt, cache.learn_from_worker) if cache.is_kept else None
+    return run_batches(
+        check_batch, _batches(jobs, cores), cores, START_METHOD, on_progress, crashed_on, last_words
+    )

@@ -33,9 +33,11 @@ def run_batches(
     start_method: str,
     on_progress: Callable[[int], None],
     on_crash: Callable[[Job], list[Result]],
+    last_words: tuple[Callable[[], bytes], Callable[[bytes | None], None]] | None = None,
 ) -> list[Result]:
+    """At the end each worker runs the first of `last_words`, and the second gets the answer, or None."""
     results: list[Result] = []
-    workers = _Workers(work, start_method)
+    workers = _Workers(start_method)
     ready = deque[list[Job]]()  # taken from `batches` ahead of need, or to be tried again
     busy: dict[Connection, list[Job]] = {}
     idle: list[Connection] = []
@@ -47,9 +49,11 @@ def run_batches(
                 worker = idle.pop() if idle else workers.start()
                 busy[worker] = ready.popleft()
                 with suppress(OSError):  # if it has died, reading says so
-                    worker.send(busy[worker])
+                    worker.send((work, busy[worker]))
                 continue
             if not busy:
+                if last_words:
+                    workers.ask_each(*last_words)
                 return results
             answered = wait(list(busy))
             for worker in [each for each in busy if each in answered]:
@@ -68,8 +72,8 @@ def run_batches(
 
 
 class _Workers:
-    def __init__(self, work: Callable[[Any], Any], start_method: str) -> None:
-        self._work, self._start_method = work, start_method
+    def __init__(self, start_method: str) -> None:
+        self._start_method = start_method
         self._processes: dict[Connection, BaseProcess] = {}
         os.environ["PYTHONSAFEPATH"] = "1"  # or a spawned worker would import from the folder being checked
 
@@ -77,7 +81,7 @@ class _Workers:
         context: Any = multiprocessing.get_context(self._start_method)
         ours, theirs = context.Pipe()
         inherited = [ours, *self._processes] if self._start_method == "fork" else []
-        process = context.Process(target=_serve, args=(self._work, theirs, inherited))
+        process = context.Process(target=_serve, args=(theirs, inherited))
         # Ctrl-C while a worker starts would be lost in a fork hook, or print its traceback.
         with uninterrupted("SIGINT"):
             process.start()
@@ -85,6 +89,17 @@ class _Workers:
         theirs.close()
         connection: Connection = ours
         return connection
+
+    def ask_each(self, question: Callable[[], bytes], on_answer: Callable[[bytes | None], None]) -> None:
+        for connection in self._processes:
+            with suppress(OSError):  # if it has died, reading says so
+                connection.send((question,))
+        for connection in self._processes:
+            try:
+                answer = connection.recv()
+            except (EOFError, OSError):
+                answer = None
+            on_answer(answer)
 
     def stop(self) -> None:
         for process in self._processes.values():
@@ -94,7 +109,7 @@ class _Workers:
             connection.close()
 
 
-def _serve(work: Callable[[Any], Any], parent: Connection, inherited: list[Connection]) -> None:
+def _serve(parent: Connection, inherited: list[Connection]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     gc.disable()
     gc.freeze()  # a collection would copy every page that is shared with the parent
@@ -102,4 +117,5 @@ def _serve(work: Callable[[Any], Any], parent: Connection, inherited: list[Conne
         connection.close()  # so that the pipe ends when the parent does
     with suppress(EOFError, OSError):
         while True:
-            parent.send(work(parent.recv()))
+            work, *arguments = parent.recv()
+            parent.send(work(*arguments))

@@ -66,6 +66,12 @@ def _conflict(arguments: Namespace) -> str | None:
         return "--baseline and --no-baseline contradict each other"
     if arguments.statistics and arguments.output_format not in ("text", "concise", "json"):
         return f"--statistics has no {arguments.output_format} form"
+    if arguments.list_spawns and arguments.output_format not in ("text", "concise", "json"):
+        return f"--list-spawns has no {arguments.output_format} form"
+    if arguments.list_spawns and (
+        arguments.fix or arguments.diff or arguments.statistics or arguments.write_baseline
+    ):
+        return "--list-spawns reports no findings: leave out --fix, --diff, --statistics and --write-baseline"
     if arguments.diff and arguments.output_format not in ("text", "concise"):
         return f"--diff prints a patch, which has no {arguments.output_format} form"
     if arguments.write_baseline and (arguments.fix or arguments.diff or arguments.changed_since):

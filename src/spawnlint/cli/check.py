@@ -6,11 +6,14 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from spawnlint.check.files import LARGEST_FILE, Skipped, check_bytes
+from spawnlint.check.cache import Cache
+from spawnlint.check.cache_file import CacheFile, default_folder
+from spawnlint.check.outcome import Skipped
 from spawnlint.check.scan import scan
 from spawnlint.cli.console import Progress, complain, deliver, fails, has_colour, write
 from spawnlint.cli.targets import Targets
 from spawnlint.model import Finding, SpawnlintError
+from spawnlint.modules.disk import LARGEST_FILE, Disk
 from spawnlint.project.generated import is_generated
 from spawnlint.project.known import load_baseline, not_yet_known
 from spawnlint.project.project import Project
@@ -30,6 +33,10 @@ def check(arguments: Namespace) -> int:
         ignore=arguments.ignore or (),
         exclude=arguments.exclude or (),
     )
+    if arguments.list_spawns:
+        from spawnlint.cli.list_spawns import list_spawns
+
+        return list_spawns(arguments, project)
     if arguments.baseline and not arguments.write_baseline:
         load_baseline(arguments.baseline)  # a broken one stops the run before any work
     if arguments.output_file and arguments.paths and os.environ.get("PRE_COMMIT"):
@@ -90,20 +97,35 @@ def _in_order(findings: list[Finding]) -> list[Finding]:
 def _in_files(arguments: Namespace, project: Project, targets: Targets, report: Report) -> list[Finding]:
     """The files are counted in `report`."""
     with Progress() as progress:
-        outcomes = scan(targets, progress.advance)
+        outcomes = scan(targets, progress.advance, _cache(arguments))
     if project.wrapper_origins and arguments.changed_since is None:
         from spawnlint.project.unused_wrappers import unused_wrappers
 
         for name, config in unused_wrappers(project, targets.folders).items():
             complain(f"{relative(config)}: `wrappers` names `{name}`, which matched nothing", "warning")
-    skipped = [each.is_generated for each in outcomes if isinstance(each, Skipped)]
+    skipped = [each for each in outcomes if isinstance(each, Skipped)]
     report.checked = progress.count - len(skipped)
-    report.generated, report.silenced = len(targets.generated) + skipped.count(True), skipped.count(False)
-    findings = [each for each in outcomes if not isinstance(each, Skipped)]
+    report.generated, report.silenced = (
+        len(targets.generated) + skipped.count(Skipped.GENERATED),
+        skipped.count(Skipped.SILENCED),
+    )
+    findings = [each for found in outcomes if not isinstance(found, Skipped) for each in found]
     return findings + targets.unreadable_folders
 
 
+def _cache(arguments: Namespace) -> Cache:
+    """One for each project, as seen from one working directory."""
+    if arguments.no_cache or os.environ.get("SPAWNLINT_NO_CACHE", "0") not in ("", "0"):
+        return Cache(None)
+    folder = arguments.cache_dir or os.environ.get("SPAWNLINT_CACHE_DIR") or default_folder()
+    first = os.path.abspath(arguments.paths[0] if arguments.paths else ".")
+    project = Disk().root_of(first if os.path.isdir(first) else os.path.dirname(first))
+    return Cache(CacheFile(folder, f"{os.getcwd()}\0{project}"))
+
+
 def _in_text(arguments: Namespace, project: Project, text: bytes, report: Report) -> list[Finding]:
+    from spawnlint.check.files import check_bytes
+
     path = os.path.abspath(arguments.stdin_filename)
     if arguments.force_exclude and project.is_excluded(path, os.getcwd()):
         return []

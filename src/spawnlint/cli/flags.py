@@ -38,10 +38,13 @@ GROUPS = {
         Flag("--stdin-filename", "the path that standard input stands for", "NAME"),
         Flag("--config", "use this configuration for every file", "FILE"),
         Flag("--isolated", "read no configuration"),
+        Flag("--no-cache", "neither read nor write the cache"),
+        Flag("--cache-dir", "keep the cache there, and not in the user's cache folder", "FOLDER"),
     ),
     "output": (
         Flag("--output-format", "default: text", choices=FORMATS),
         Flag("--output-file", "write the report there", "FILE"),
+        Flag("--list-spawns", "list each place that starts a process, in place of findings"),
         Flag("--statistics", "count the findings of each rule"),
         Flag("--quiet", "hide warnings, and do not fail on them"),
         Flag(

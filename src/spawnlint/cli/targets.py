@@ -9,7 +9,6 @@ from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from spawnlint.check.files import unanalysed
 from spawnlint.cli.console import complain
 from spawnlint.project.git import Changes
 from spawnlint.project.walk import Job, jobs_for, walk
@@ -98,6 +97,8 @@ class Targets:
         return False
 
     def _note(self, folder: str, error: OSError) -> None:
+        from spawnlint.check.files import unanalysed
+
         cause = f"the folder cannot be read ({error.strerror})"
         self.unreadable_folders += unanalysed(folder, cause, self._project.settings_for(folder))
 

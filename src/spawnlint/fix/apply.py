@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from spawnlint.check.disk import DISK
 from spawnlint.check.files import check_bytes
-from spawnlint.check.imports import Workspace
 from spawnlint.check.scripts import ImportedStreamNeeds
+from spawnlint.check.workspace import Workspace
 from spawnlint.fix import diff
 from spawnlint.fix.draft import Draft, Refused, wraps
 from spawnlint.fix.helper_files import is_helper_file, is_inside

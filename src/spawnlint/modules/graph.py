@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from typing import Protocol
 
 from spawnlint.modules import javascript, python
@@ -19,19 +20,22 @@ class Resolver(Protocol):
 
 class ImportGraph:
     def __init__(self, disk: Disk) -> None:
+        self._disk = disk
+        self.forget()
+
+    def forget(self) -> None:
         self.resolvers: dict[str, Resolver] = {
-            "python": python.Resolver(disk),
-            "javascript": javascript.Resolver(disk),
+            "python": python.Resolver(self._disk),
+            "javascript": javascript.Resolver(self._disk),
         }
 
-    def files(self, language: str, importer: str, specifiers: list[str]) -> tuple[str, ...]:
+    def files(self, language: str, importer: str, specifiers: Iterable[str]) -> tuple[str, ...]:
         resolve, folder = self.resolvers[language].resolve, os.path.dirname(importer)
         found = dict.fromkeys([resolve(folder, specifier) for specifier in specifiers])
         return tuple([path for path in found if path and (language != "python" or path.endswith(".py"))])
 
     def imported_by(self, language: str, importer: str, data: bytes) -> tuple[str, ...]:
-        scan = python.specifiers if language == "python" else javascript.specifiers
-        return self.files(language, importer, scan(data))
+        return self.files(language, importer, specifiers_in(language, data))
 
     def specifiers_for(self, language: str, importer: str, data: bytes, module: str) -> list[str]:
         return [
@@ -43,3 +47,7 @@ class ImportGraph:
     def passed_on_by(self, language: str, importer: str, data: bytes) -> tuple[str, ...]:
         scan = python.passed_on if language == "python" else javascript.passed_on
         return self.files(language, importer, scan(importer, data))
+
+
+def specifiers_in(language: str, data: bytes) -> list[str]:
+    return python.specifiers(data) if language == "python" else javascript.specifiers(data)

@@ -25,16 +25,24 @@ def is_generated(path: str, raw: bytes | None = None) -> bool:
 
 
 def text_shows_generated(path: str, raw: bytes) -> bool:
-    if signs.has_generated_header(raw):
+    if own_text_shows_generated(path, raw):
         return True
-    if not path.endswith(_SCRIPTS):
+    if not names_its_source(path, raw):
         return False
-    if (url := signs.source_map_url(raw)) or (bundled := signs.bundled_files(raw)):
-        from spawnlint.project.source_maps import has_source_above, maps_to_present_source
+    from spawnlint.project.source_maps import has_source_above, maps_to_present_source
 
-        if maps_to_present_source(path, url) if url else has_source_above(path, map(os.fsdecode, bundled)):
-            return True
-    return signs.is_minified(raw)
+    if url := signs.source_map_url(raw):
+        return maps_to_present_source(path, url)
+    return has_source_above(path, map(os.fsdecode, signs.bundled_files(raw)))
+
+
+def own_text_shows_generated(path: str, raw: bytes) -> bool:
+    """This verdict rests on no other file."""
+    return signs.has_generated_header(raw) or (path.endswith(_SCRIPTS) and signs.is_minified(raw))
+
+
+def names_its_source(path: str, raw: bytes) -> bool:
+    return path.endswith(_SCRIPTS) and bool(signs.source_map_url(raw) or signs.bundled_files(raw))
 
 
 class Marks:

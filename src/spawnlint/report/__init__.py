@@ -27,8 +27,11 @@ class Report:
 
 
 def render(output_format: str, report: Report) -> str:
-    text: str = import_module(f"{__name__}.{output_format}").render(report)
-    # GitHub's runner obeys `##[` anywhere in a line of the log, unless the line is a workflow command.
+    return without_log_commands(import_module(f"{__name__}.{output_format}").render(report), output_format)
+
+
+def without_log_commands(text: str, output_format: str) -> str:
+    """GitHub's runner obeys `##[` anywhere in a line of the log, unless the line is a workflow command."""
     escape = {"text": "##\\[", "concise": "##\\[", "github": "##["}.get(output_format, "##\\u005b")
     return text.replace("##[", escape)
 

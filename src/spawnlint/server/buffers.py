@@ -12,6 +12,7 @@ from pygls.uris import to_fs_path
 
 from spawnlint.check.engine import check
 from spawnlint.check.files import LARGEST_FILE, check_bytes
+from spawnlint.check.workspace import Workspace
 from spawnlint.model import Finding, SpawnlintError
 from spawnlint.project.baseline import Baseline
 from spawnlint.project.config import DEFAULT
@@ -44,6 +45,10 @@ class Buffer(NamedTuple):
     path: str  # made up, for a buffer without a file
     top: str  # the workspace folder, or the root of the disk for a file outside all of them
     has_file: bool
+
+    @property
+    def data(self) -> bytes:
+        return _as_utf8(self.text.removeprefix(_BOM))
 
 
 class Policy(NamedTuple):
@@ -99,8 +104,10 @@ def policy_for(buffer: Buffer, project: Project) -> Policy:
         return Policy(DEFAULT.settings, str(error))
 
 
-def check_buffer(buffer: Buffer, policy: Policy, *, with_fixes: bool = False) -> Checked:
-    path, data = buffer.path, _as_utf8(buffer.text.removeprefix(_BOM))
+def check_buffer(
+    buffer: Buffer, policy: Policy, *, with_fixes: bool = False, workspace: Workspace | None = None
+) -> Checked:
+    path, data = buffer.path, buffer.data
     by_language_id = KINDS.get(_EXTENSIONS_BY_LANGUAGE_ID.get(buffer.language_id, ""))
     kind = kind_of(path, data) or by_language_id
     if kind == "notebook":  # some editors show its cells as a script
@@ -108,11 +115,14 @@ def check_buffer(buffer: Buffer, policy: Policy, *, with_fixes: bool = False) ->
     if not kind or not policy.settings or (buffer.has_file and is_generated(path, data)):
         return Checked(buffer, policy, Source(path, "python", data), [])
     if kind == "notebook" or len(data) > LARGEST_FILE:
-        source, findings = Source(path, "python", data), check_bytes(path, kind, data, policy.settings)
+        source, findings = (
+            Source(path, "python", data),
+            check_bytes(path, kind, data, policy.settings, workspace=workspace),
+        )
     else:
         # The editor has decoded the text already, so a `coding:` line must not be applied again.
         source = from_utf8(path, kind, data, on_disk=buffer.has_file)
-        findings = check(source, policy.settings, with_fixes=with_fixes)
+        findings = check(source, policy.settings, workspace=workspace, with_fixes=with_fixes)
     return Checked(
         buffer, policy, source, policy.baseline.new_among(findings) if policy.baseline else findings
     )

@@ -56,7 +56,7 @@ def create_server(pages_folder: str) -> Session:
         # Not `object`: pygls would take that for a wish to be passed the server as well.
         session.follow_configuration()
 
-    @session.feature(lsp.TEXT_DOCUMENT_DIAGNOSTIC, lsp.DiagnosticOptions(False, False, "spawnlint"))
+    @session.feature(lsp.TEXT_DOCUMENT_DIAGNOSTIC, lsp.DiagnosticOptions(True, False, "spawnlint"))
     def diagnostics(params: lsp.DocumentDiagnosticParams) -> lsp.RelatedFullDocumentDiagnosticReport:
         return lsp.RelatedFullDocumentDiagnosticReport(session.diagnostics(params.text_document.uri))
 

@@ -11,6 +11,7 @@ from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 
 from spawnlint import __version__
+from spawnlint.check.workspace import Workspace
 from spawnlint.project.project import Project
 from spawnlint.report import printable
 from spawnlint.server.buffers import Buffer, Checked, Policy, buffer_for, check_buffer, policy_for
@@ -32,6 +33,8 @@ class Session(LanguageServer):
         self._pages_folder = pages_folder
         self._policies: dict[str, Policy] = {}  # by URI: the one that the editor's diagnostics came from
         self._pending: dict[str, asyncio.TimerHandle] = {}
+        self._files = Workspace()  # pygls has taken the name `workspace`
+        self._dependencies: dict[str, set[str]] = {}  # by URI
         self._errors: dict[str, str | None] = {}  # by URI: what the user has been told
 
     @cached_property
@@ -47,8 +50,13 @@ class Session(LanguageServer):
         # A syntax tree is a cycle whose size Python cannot see, so it would be in no hurry to free it.
         asyncio.get_running_loop().call_soon(gc.collect)
         try:
-            checked = check_buffer(buffer, policy, with_fixes=with_fixes)
+            self._dependencies.pop(uri, None)
+            self._follow_imports()
+            self._files.used = frozenset()
+            checked = check_buffer(buffer, policy, with_fixes=with_fixes, workspace=self._files)
+            self._dependencies[uri] = self._files.dependencies_of(checked.source)
         except Exception as error:
+            self._files = Workspace()  # it may be half way through a change
             logging.getLogger(__name__).exception("checking %s failed", uri)
             self._tell_once(uri, f"{buffer.path}: internal error: {error!r}")
             return None
@@ -69,6 +77,8 @@ class Session(LanguageServer):
         self._cancel_push(uri)
         self._policies.pop(uri, None)
         self._errors.pop(uri, None)
+        self._dependencies.pop(uri, None)
+        self._follow_imports()  # its unsaved text is gone
         if not self.client.pulls_diagnostics:
             self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, []))
 
@@ -83,6 +93,16 @@ class Session(LanguageServer):
         current = {uri: policy_for(self._buffer(uri), project) for uri in self._policies}
         changed = [uri for uri, policy in current.items() if policy != self._policies[uri]]
         self._policies = current
+        self._check_again(changed)
+        self._follow_imports()
+
+    def _follow_imports(self) -> None:
+        """Notices edits, saved or not, to the files that the open ones import."""
+        buffers = {each.path: each.data for each in map(self._buffer, self._policies) if each.has_file}
+        changed = self._files.refresh(buffers)
+        self._check_again([uri for uri, paths in self._dependencies.items() if not paths.isdisjoint(changed)])
+
+    def _check_again(self, changed: list[str]) -> None:
         for uri in changed:
             self.note_change(uri)
         if changed and self.client.pulls_diagnostics and self.client.refreshes_diagnostics:

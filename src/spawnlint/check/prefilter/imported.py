@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from stringzilla import contains
 
+from spawnlint.check.prefilter.plain_calls import Skips
 from spawnlint.modules.summary import Export
 from spawnlint.syntax.words import may_matter, offsets_of
 
@@ -28,7 +29,7 @@ def named_in(data: bytes, exports: Iterable[Export]) -> frozenset[Export]:
     )
 
 
-def used_in(data: bytes, exports: Iterable[Export]) -> frozenset[Export]:
+def used_in(data: bytes, exports: Iterable[Export], skips: Skips) -> frozenset[Export]:
     """Those that a text may call, or give another name to. It must name them all."""
     return frozenset(each for each in exports if _is_used(data, each))
 

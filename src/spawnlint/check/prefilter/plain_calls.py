@@ -21,12 +21,6 @@ class Skips(Enum):
 
     NONE = auto()
     FIXED_COMMANDS = auto()  # those that no caller in another file can change
-    ALL = auto()
-
-
-def skips_with(codes: frozenset[str], skips: Skips) -> Skips:
-    """An opt-in rule may report any call."""
-    return skips if codes <= DEFAULT_CODES else Skips.NONE
 
 
 @cache
@@ -59,4 +53,4 @@ def is_plain_call(code: bytes, start: int, module_end: int, skips: Skips) -> boo
     words = call.args[0].elts if isinstance(call.args[0], ast.List | ast.Tuple) else []
     is_fixed = words and isinstance(words[0], ast.Constant) and ast.Starred not in map(type, words)
     is_inert = all(keyword.arg and keyword.arg not in reported for keyword in call.keywords)
-    return is_inert and bool(is_fixed or skips is Skips.ALL)
+    return is_inert and bool(is_fixed)
