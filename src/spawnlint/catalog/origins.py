@@ -11,8 +11,8 @@ from spawnlint.catalog.shells import words
 class Origin(IntEnum):
     """From harmless to the most dangerous."""
 
-    PLAIN = auto()  # a number, a hash, a date: nothing that a shell acts on
-    OWN_PATH = auto()  # the program's folder, or a temporary one: at worst it holds a space
+    PLAIN = auto()  # a number, a hash, a date, a temporary name: nothing that a shell acts on
+    OWN_PATH = auto()  # the program's folder, or the user's: at worst it holds a space
     SETTING = auto()  # the environment or an option, from someone who can run commands anyway
     UNKNOWN = auto()
     CALLER = auto()  # a parameter, from callers that are not in view
@@ -31,10 +31,10 @@ _PATHS = _table(
         Origin.PLAIN: """uuid secrets random hashlib time datetime platform base64 ipaddress
             socket.gethostname getpass.getuser urllib.parse.quote urllib.parse.quote_plus crypto Date Math
             semver nanoid os.platform os.arch os.hostname os.cpus os.userInfo os.uname
-            os.pipe os.open os.dup process.hrtime""",
+            os.pipe os.open os.dup process.hrtime os.tmpdir fs.mkdtemp fs.mkdtempSync tempfile""",
         Origin.OWN_PATH: """__file__ __dirname __filename import.meta process.execPath process.argv.0
-            process.argv.1 process.cwd os.tmpdir os.homedir fs.mkdtemp fs.mkdtempSync require.resolve which
-            sys.executable sys.prefix sys.argv.0 os.getcwd tempfile sysconfig shutil.which importlib.resources
+            process.argv.1 process.cwd os.homedir require.resolve which
+            sys.executable sys.prefix sys.argv.0 os.getcwd sysconfig shutil.which importlib.resources
             pathlib.Path.cwd pathlib.Path.home Deno.cwd Deno.execPath""",
         Origin.SETTING: """process.env os.environ os.getenv Bun.env Deno.env argparse optparse configparser
             yargs yargs/yargs commander minimist meow util.parseArgs""",
@@ -88,7 +88,7 @@ _VARIABLES = (
 # The first that is found in a command line, or in the path of a file that is read.
 _OUTPUTS = (
     (
-        r"--show-toplevel|--git-(?:common-)?dir|^(?:which|command -v|mktemp|pwd|npm (?:root|prefix))\b",
+        r"--show-toplevel|--git-(?:common-)?dir|^(?:which|command -v|pwd|npm (?:root|prefix))\b",
         Origin.OWN_PATH,
     ),
     (
@@ -99,7 +99,7 @@ _OUTPUTS = (
     (
         r"^git\b.* (?:rev-parse|merge-base|rev-list|write-tree|commit-tree|hash-object|describe|get-url)\b"
         r"|^git\b.* --(?:format|pretty)=(?:format:)?['\"]?%[Hh]['\"]?(?: |$)"
-        r"|^(?:whoami|id|uname|hostname|nproc|date|pgrep|pidof|npm query)\b"
+        r"|^(?:whoami|mktemp|id|uname|hostname|nproc|date|pgrep|pidof|npm query)\b"
         r"|^lsof -\w*t|^docker (?:create|ps -a?q)\b"
         r"|(?:^|/)(?:package\.json|pyproject\.toml|VERSION)$",
         Origin.PLAIN,

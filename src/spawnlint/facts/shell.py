@@ -40,6 +40,7 @@ if TYPE_CHECKING:
 
 # One word, an operator that is meant for the shell, or what is already in quotes.
 _FIT_FOR_SHELL = rf"""[\w@%+=:,./^~\\{HOLE}-]+|[|&<>12]+|(?:[\w=-]|"[^"]*"|'[^']*')+"""
+_PARTS_OF_A_WORD = 8
 _LATEST_PROGRAM = 40  # how far into an argument list a shell is looked for
 
 
@@ -89,14 +90,13 @@ def scripts_of(call: SpawnCall) -> tuple[Script, ...]:
 
 def _scripts(flow: Flow, call: SpawnCall) -> tuple[Script, ...]:
     if call.uses_shell:
-        return tuple(
-            Script(call, argv[0]) for argv in call.command.argvs if argv and type(argv[0]) is not Splat
-        )
+        firsts = dict.fromkeys(argv[0] for argv in call.command.argvs if argv)
+        return tuple(Script(call, text) for text in firsts if type(text) is not Splat)
     trees = {each.tree for each in (call.node, *call.callers)}
     if flow.shortcuts and not any(flow.ask(_may_invoke_shell, tree)[0] for tree in trees):
         return ()
     found = (_handed_over(flow.brief, argv) for argv in call.command.argvs if len(argv) > 1)
-    return tuple(Script(call, *each) for each in found if each)
+    return tuple(Script(call, *each) for each in dict.fromkeys(found) if each)
 
 
 def _may_invoke_shell(flow: Flow, tree: Tree) -> tuple[bool]:
@@ -170,9 +170,9 @@ def _layout(call: SpawnCall, dialect: Dialect) -> Layout:
 
 def _handed_over(flow: Flow, argv: Values) -> tuple[Value, ShellProgram] | None:
     """The text that an argument list gives to a shell, perhaps behind `sudo`, `docker exec` or their kin."""
-    names = [_program_names(flow, argv[0])]
+    names = [flow.ask(_program_names, argv[0])]
     is_launcher = not names[0] or not LAUNCHERS.isdisjoint(names[0])
-    names += [_program_names(flow.local, item) for item in argv[1:-1][:_LATEST_PROGRAM]]
+    names += [flow.local.ask(_program_names, item) for item in argv[1:-1][:_LATEST_PROGRAM]]
     for index, possible in enumerate(names):
         for program in (SHELL_PROGRAMS[name] for name in possible if name in SHELL_PROGRAMS):
             # Far enough on, a shell and its flag speak for themselves. `grep sh -c` is no shell.
@@ -182,14 +182,18 @@ def _handed_over(flow: Flow, argv: Values) -> tuple[Value, ShellProgram] | None:
     return None
 
 
-def _program_names(flow: Flow, item: Value) -> list[str]:
-    return [re.sub(r"(?i).*[/\\]|\.exe$", "", name) for name in _words(flow, item) if name != HOLE]
+def _program_names(flow: Flow, item: Value) -> tuple[str, ...]:
+    return tuple(re.sub(r"(?i)^.*[/\\]|\.exe$", "", name) for name in _words(flow, item) if name != HOLE)
+
+
+def _all_words(flow: Flow, item: Value) -> tuple[str, ...]:
+    return tuple(_words(flow, item))
 
 
 def _words(flow: Flow, item: Value) -> Iterator[str]:
     for value in () if type(item) is Splat else map(unedited, flow.force(item)):
         if type(value) is not External:
-            yield sketch(flow.local, value)
+            yield sketch(flow.local, value, _PARTS_OF_A_WORD)
         elif value.call and isinstance(call := value.call.form, forms.Call) and call.arguments:
             if value.path.endswith(("which()", "which.sync()", "getenv()")):
                 yield SHELL_VARIABLES.get(word := sketch(flow.local, Pending(call.arguments[0], None)), word)
@@ -200,9 +204,9 @@ def _words(flow: Flow, item: Value) -> Iterator[str]:
 def _text_for(flow: Flow, program: ShellProgram, arguments: Values) -> Value | None:
     operands, is_value = program.operands, False
     for index, item in enumerate(arguments):
-        words = list(_words(flow.local, item))
+        words = flow.local.ask(_all_words, item)
 
-        def is_like(pattern: str | None, words: list[str] = words) -> bool:
+        def is_like(pattern: str | None, words: tuple[str, ...] = words) -> bool:
             return bool(pattern) and any(re.fullmatch(pattern or "", word) for word in words)
 
         if is_value or (type(item) is Splat and (operands or program.flag)):
@@ -210,7 +214,9 @@ def _text_for(flow: Flow, program: ShellProgram, arguments: Values) -> Value | N
         elif is_like(program.inert):
             return None
         elif is_like(program.flag):
-            texts = [each for each in arguments[index + 1 :][:2] if sketches(flow.local, each) != ["--"]]
+            texts = [
+                each for each in arguments[index + 1 :][:2] if flow.local.ask(_all_words, each) != ("--",)
+            ]
             return texts[0] if texts and type(texts[0]) is not Splat else None
         elif is_like(r"[-+].*" if program.dialect is not Dialect.CMD else r"/\w\b.*"):
             is_value = is_like(program.valued)

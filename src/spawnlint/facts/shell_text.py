@@ -33,9 +33,9 @@ def sketches(flow: Flow, value: Value) -> list[str]:
     return [sketch(flow, each) for each in flow.force(value)] if type(value) is not Splat else []
 
 
-def sketch(flow: Flow, value: Value) -> str:
+def sketch(flow: Flow, value: Value, most_parts: int = _LONGEST_SKETCH) -> str:
     pieces, pending = [], [value]
-    for _ in range(_LONGEST_SKETCH):
+    for _ in range(most_parts):
         if not pending:
             break
         value = unedited(next(iter(flow.force(pending.pop())), NUMBER))
@@ -43,7 +43,7 @@ def sketch(flow: Flow, value: Value) -> str:
             pending.extend(reversed(value.parts))
         else:
             pieces.append(str(value.value) if type(value) is Constant else HOLE)
-    return "".join(pieces)
+    return "".join(pieces) + HOLE * bool(pending)
 
 
 def needs_shell(text: str) -> bool:

@@ -40,7 +40,7 @@ from spawnlint.facts.shell_text import sketch
 from spawnlint.syntax import forms
 from spawnlint.syntax.behaviour import Behaviour
 from spawnlint.syntax.forms import Node
-from spawnlint.syntax.targets import last_name
+from spawnlint.syntax.targets import call_of, last_name, member_of
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
@@ -288,6 +288,10 @@ def _from_expression(flow: Flow, value: Pending, trail: _Trail) -> _Steps:
     is_changed = any(
         type(each) is Edited and type(unedited(each)) in (Items, Record, Many, Text) for each in values
     )
+    if isinstance(form, forms.Name) and any(getattr(each, "path", "") == "Map()" for each in values):
+        if stored := _stored_in(flow, node):
+            yield from map(trail.to, stored)
+            return
     if isinstance(form, forms.Call) and is_trusted_to_quote(flow, node, form, frame):
         trail = trail.without(BY_QUOTING)
     if not is_changed and (copies := copied_from(flow, value)) is not None:
@@ -303,6 +307,13 @@ def _from_expression(flow: Flow, value: Pending, trail: _Trail) -> _Steps:
         yield _from_library(trail, node.text, Origin.PLAIN)
     else:
         yield from _onward(node, values, trail)
+
+
+def _stored_in(flow: Flow, name: Node) -> list[Node]:
+    """The values that are put in a `Map` by name."""
+    accesses = filter(None, map(member_of, flow.places.variable(name).reads))
+    calls = (call.form for access in accesses if last_name(access) == "set" and (call := call_of(access)))
+    return [value for call in calls if isinstance(call, forms.Call) for value in call.arguments[1:2]]
 
 
 def is_for_windows(flow: Flow, copied: Value, use: Node) -> bool:
@@ -398,7 +409,8 @@ def _from_call(flow: Flow, node: Node, call: forms.Call, values: tuple[Value, ..
             yield trail.ends(Origin.UNKNOWN)  # constant text that is not read here
         if name == "filter" and len(arguments) == 2:
             trail, arguments = trail.without(ruled_out_by_filter(flow, arguments[0], frame)), arguments[1:]
-        yield from (trail.to(each, ()) for each in arguments)
+        keeps_keys = path.startswith(origins.PARSERS) or not path
+        yield from (trail.to(each, None if keeps_keys else ()) for each in arguments)
     elif receiver and not is_function and (behaviour or name in origins.RESHAPING_METHODS):
         # The parts of a split text have nothing to do with the elements of what it came from.
         yield trail.to(receiver, () if behaviour is Behaviour.WORDS else None)

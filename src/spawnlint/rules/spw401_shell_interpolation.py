@@ -26,7 +26,7 @@ def shell_interpolation(call: SpawnCall) -> Iterator[Problem]:
 
     Not reported:
 
-    - constants, numbers, hashes, and the versions and ids that tools print;
+    - constants, numbers, hashes, temporary names, and the versions and ids that tools print;
     - the program's own paths and settings, inside quotes;
     - a value that is quoted for the place where it stands, by a library or by the project's own function;
     - a value that has passed a pattern, a comparison, a filter or a function that throws;

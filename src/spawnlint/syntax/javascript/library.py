@@ -23,7 +23,7 @@ builtins = frozenset(
         ),
         *("parseInt", "parseFloat", "structuredClone", "setTimeout", "setInterval", "process", "globalThis"),
         *("require", "import", "jest", "vi", "__dirname", "__filename", "Bun", "Deno"),
-        *("RegExp", "encodeURIComponent", "fetch"),
+        *("Map", "RegExp", "encodeURIComponent", "fetch"),
     }
 )
 
@@ -62,7 +62,7 @@ methods: dict[str, str] = {
     **dict.fromkeys(
         ("trim", "trimEnd", "trimStart", "toString", "toLowerCase", "slice", "splice"), Behaviour.SAME
     ),
-    **dict.fromkeys(("push", "unshift"), Behaviour.APPEND),
+    **dict.fromkeys(("push", "unshift", "add"), Behaviour.APPEND),
     "replace": Behaviour.REPLACE_FIRST,
     "replaceAll": Behaviour.REPLACE,
     **dict.fromkeys(("toFixed", "indexOf"), Behaviour.NUMBER),
