@@ -1,10 +1,11 @@
-"""Helper files that release 0.1.0 wrote, kept in format-1/, go on working until they are refreshed."""
+"""Helper files that release 0.1.0 wrote, kept in programs/format-1, work on until they are refreshed."""
 
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
+from helper.support import PROGRAMS as PROGRAM_FOLDER
 from support import spawnlint
 
 from spawnlint.fix.helper_text import HELPER_FORMAT, helper_format
@@ -31,7 +32,7 @@ subprocess.run(command, shell=True, input=b"c")
 
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_an_old_helper_serves_new_fixes_and_is_then_refreshed(name, tmp_path, run_script):
-    helper = Path(shutil.copy(Path(__file__).parent / "format-1" / name, tmp_path))
+    helper = Path(shutil.copy(PROGRAM_FOLDER / "format-1" / name, tmp_path))
     program = tmp_path / f"main{helper.suffix}"
     program.write_text(PROGRAMS[name])
     assert run_script(program).stdout == "ab"
