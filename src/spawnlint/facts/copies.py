@@ -16,6 +16,7 @@ from spawnlint.dataflow.values import (
     Arguments,
     Closure,
     Frame,
+    Instance,
     Pending,
     Reason,
     Record,
@@ -67,7 +68,9 @@ def copied_from(flow: Flow, value: Pending) -> list[Value] | None:
         case forms.Assign(value=Node() as given, operator=""):
             return [Pending(given, frame)]
         case forms.Member(target=container, key=str(key)):
-            return _fields(flow, Pending(container, frame), key)
+            return _fields(flow, Pending(container, frame), key) or _attributes(
+                flow, container, frame, key, node
+            )
         case forms.Call() as call:
             return _result(flow, node, call, frame)
     return None
@@ -109,6 +112,25 @@ def _fields(flow: Flow, container: Value, key: str) -> list[Value] | None:
     return (
         [each.value for each in found] if all(each.span or each.value is ABSENT for each in found) else None
     )
+
+
+def _attributes(flow: Flow, container: Node, frame: Frame | None, key: str, use: Node) -> list[Value] | None:
+    """The assignments to `self.key` or `this.key`, where the class itself makes them."""
+    match flow.values(container, frame):
+        case (Instance(node=owner, frame=made),) if writes := flow.places.field(owner, key).writes_before(
+            use
+        ):
+            if all(
+                isinstance(write.parent.form, forms.Assign)
+                and write.owner.depth
+                and owner.contains(write.owner)
+                for write in writes
+            ):
+                inside = [
+                    (write, made if made and made.function is write.owner else None) for write in writes
+                ]
+                return [each for write, at in inside for each in _written(flow, write, at)]
+    return None
 
 
 def _is_rest(parameter: Node) -> bool:

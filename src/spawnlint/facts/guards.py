@@ -12,7 +12,19 @@ from spawnlint.dataflow.library import results_of
 from spawnlint.dataflow.quoting import ALL_HAZARDS, NO_HAZARDS, SPECIAL, Hazards, hazards_of
 from spawnlint.dataflow.regexes import Regex, regex_of
 from spawnlint.dataflow.texts import constant_strings, constants
-from spawnlint.dataflow.values import Closure, External, Instance, Items, Pending, Record, Unknown, unedited
+from spawnlint.dataflow.values import (
+    Arguments,
+    Closure,
+    External,
+    Frame,
+    Instance,
+    Items,
+    Pending,
+    Record,
+    Unknown,
+    Value,
+    unedited,
+)
 from spawnlint.facts import guesses
 from spawnlint.facts.copies import frames_of, name_of, path_of
 from spawnlint.syntax import forms
@@ -23,7 +35,6 @@ from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
-    from spawnlint.dataflow.values import Frame
 
 _MOST_MENTIONS = 20  # before the use
 _DEEPEST_CALL = 3
@@ -130,13 +141,19 @@ class _Subject:
                 return self._is(inner)
             case forms.Call(callee=Node(form=forms.Member(target=inner, key=str(method))), arguments=[]):
                 return self._flow.language.methods.get(method) is Behaviour.SAME and self._is(inner)
+            case forms.Call(callee=Node(form=forms.Member(target=inner, key="replace")), arguments=[old, _]):
+                # As in `name.replace("-", "").isalnum()`.
+                taken = constant_strings(self._flow, Pending(old, self._frame))
+                return bool(taken) and not hazards_of("".join(taken)) and self._is(inner)
         root, keys = _access_path(node) or (node, None)
         if keys != self._keys or root.text != self._root.text:
             return False
         if not (place := self._place) or not place.writes:
             return True
-        is_same = self._flow.places.variable(root) is place
-        return is_same and set(place.writes_before(self._use)) <= set(place.writes_before(root))
+        if self._flow.places.variable(root) is not place:
+            return False
+        since = set(place.writes_before(self._use)) - set(place.writes_before(root))
+        return all(constants(self._flow.local, Pending(write, self._frame)) for write in since)
 
     def after(self, statement: Node, exits: tuple[str, ...]) -> Hazards:
         """Once a statement has run to its end, where the jumps in `exits` never get to the use."""
@@ -154,6 +171,10 @@ class _Subject:
                 block = statement.field("body")
                 each = self._other(element, self._frame)
                 return each.after(block, ("raise", "return")) if block else NO_HAZARDS
+            case forms.Assign(target=target, value=Node() as inner, operator="") if self._is_replaced(
+                target, inner
+            ):
+                return ALL_HAZARDS
             case forms.Assign(value=Node() as inner) | forms.Operation(operator="await", operands=[inner]):
                 return self.after(inner, exits)
             case forms.Call() as call:
@@ -163,6 +184,13 @@ class _Subject:
         if statement.form is forms.BLOCK or statement.type in _STATEMENT_WRAPPERS:
             return NO_HAZARDS.union(*(self.after(each, exits) for each in statement.children()))
         return NO_HAZARDS
+
+    def _is_replaced(self, target: Node, value: Node) -> bool:
+        """Whether an assignment gives the subject a constant, which nothing changes before the use."""
+        if self._keys or not self._place or target not in (writes := self._place.writes_before(self._use)):
+            return False
+        is_last = all(write.start <= target.start for write in writes)
+        return is_last and constants(self._flow.local, Pending(value, self._frame)) is not None
 
     def _after_branch(self, test: Node, first: Node, others: list[Node], exits: tuple[str, ...]) -> Hazards:
         otherwise = NO_HAZARDS
@@ -180,12 +208,20 @@ class _Subject:
         path = path_of(flow, call.callee, frame)
         if path in _ASSERTIONS and call.arguments:
             return self._if(call.arguments[0], True)
+        match call.callee.form, call.arguments:
+            case forms.Member(target=items, key="forEach"), [check] if self._is(items):
+                return _common(self._after_callback(each) for each in flow.values(check, frame))
         if not self._is_passed(call):
             return _all_if(_never_returns(flow, node, call, frame))
         if frames := frames_of(flow, node, frame):
             return _common(self._after_function(inner) for inner in frames)
         is_exit = _never_returns(flow, node, call, frame)
         return _all_if(is_exit or path in PLAIN_PARSERS or guesses.asserts_safety(last_name(call.callee)))
+
+    def _after_callback(self, function: Value) -> Hazards:
+        if type(function) is not Closure or self._depth >= _DEEPEST_CALL:
+            return NO_HAZARDS
+        return self._after_function(Frame(function, Arguments([Pending(self._node, self._frame)]), None))
 
     def _is_passed(self, call: forms.Call) -> bool:
         return any(map(self._is, (*call.arguments, *(entry.value for entry in call.keywords))))
@@ -308,6 +344,10 @@ class _Subject:
                 return self._if_contained(item, receiver, outcome)
             case "hasOwn", [container, item]:
                 return self._if_contained(item, container, outcome)
+            case "isNaN" | "isInteger" | "isFinite", [Node(form=forms.Call(callee=callee, arguments=[item]))]:
+                return _all_if(
+                    last_name(callee) == "Number" and self._is(item) and outcome != (name == "isNaN")
+                )
             case "isinstance", [item, kind]:
                 return _all_if(outcome and self._is(item) and last_name(kind) in ("int", "float"))
             case _, [] if is_receiver:
@@ -315,7 +355,8 @@ class _Subject:
         if not (is_receiver or self._is_passed(call)):
             return NO_HAZARDS
         if found := match_in(flow, node, frame):
-            return self._if_matched(*found, outcome)
+            regex, text, function = found
+            return _by_match(regex, function, outcome, flow.language.name) if self._is(text) else NO_HAZARDS
         if frames := frames_of(flow, node, frame):
             parameters = [(self._parameter_in(inner), inner.function) for inner in frames]
             return _common(
@@ -341,15 +382,14 @@ class _Subject:
                     return hazards_of("".join(each)) if self._is(text) and not outcome else NO_HAZARDS
         return NO_HAZARDS
 
-    def _if_matched(self, regex: Regex, text: Node, function: str, outcome: bool) -> Hazards:
-        is_at_start = function == "match" and self._flow.language.name == "python"
-        if not self._is(text):
-            return NO_HAZARDS
-        if not outcome:
-            is_search = not is_at_start and function != "fullmatch"
-            return hazards_of(regex.always_finds(SPECIAL)) if is_search else NO_HAZARDS
-        is_whole = function == "fullmatch" or regex.spans_text(from_start=is_at_start)
-        return ALL_HAZARDS - hazards_of(regex.can_match(SPECIAL)) if is_whole else NO_HAZARDS
+
+def _by_match(regex: Regex, function: str, outcome: bool, language: str) -> Hazards:
+    is_at_start = function == "match" and language == "python"
+    if not outcome:
+        is_search = not is_at_start and function != "fullmatch"
+        return hazards_of(regex.always_finds(SPECIAL)) if is_search else NO_HAZARDS
+    is_whole = function == "fullmatch" or regex.spans_text(from_start=is_at_start)
+    return ALL_HAZARDS - hazards_of(regex.can_match(SPECIAL)) if is_whole else NO_HAZARDS
 
 
 def _by_predicate(flow: Flow, predicate: Node, frame: Frame | None, outcome: bool, depth: int) -> Hazards:
@@ -360,6 +400,10 @@ def _by_predicate(flow: Flow, predicate: Node, frame: Frame | None, outcome: boo
             return _Subject(flow, name_of(parameters[0]), function.frame, depth).if_returned(
                 function.node, outcome
             )
+        if isinstance(method := predicate.form, forms.Member) and (
+            regex := regex_of(flow, Pending(method.target, frame))
+        ):
+            return _by_match(regex, last_name(predicate), outcome, flow.language.name)
         is_known = getattr(function, "path", "") in PLAIN_TESTS or last_name(predicate) in PLAIN_TEST_METHODS
         return _all_if(outcome and (is_known or guesses.tests_safety(last_name(predicate))))
 
@@ -411,7 +455,7 @@ def _comprehension_tests(use: Node) -> Iterator[tuple[Node, bool]]:
 
 
 def cases_around(use: Node) -> Iterator[tuple[Node, object]]:
-    """The subject of each `switch` in whose constant case a node stands, with the constant."""
+    """The subject of each `switch` or `match` in whose constant case a node stands, with the constant."""
     for node in use.ancestry():
         if (
             node.type == "switch_case"
@@ -420,3 +464,12 @@ def cases_around(use: Node) -> Iterator[tuple[Node, object]]:
         ):
             if subject := node.parent.parent.field("value"):
                 yield subject, label.form.value
+        elif node.type == "case_clause" and (subject := node.parent.parent.field("subject")):
+            pattern = node.children()[0]
+            labels = (
+                pattern.children()[0].children()
+                if pattern.raw.children[0].type == "union_pattern"
+                else pattern.children()
+            )
+            if labels and all(isinstance(each.form, forms.Literal) for each in labels):
+                yield subject, getattr(labels[0].form, "value", None)

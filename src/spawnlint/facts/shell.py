@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.origins import Origin
+from spawnlint.catalog.records import Shell
 from spawnlint.catalog.shells import (
     LAUNCHERS,
     SHELL_PROGRAMS,
@@ -21,8 +22,10 @@ from spawnlint.dataflow.values import (
     External,
     Many,
     Pending,
+    Reason,
     Splat,
     Text,
+    Unknown,
     Value,
     Values,
     is_nothing,
@@ -89,7 +92,7 @@ def scripts_of(call: SpawnCall) -> tuple[Script, ...]:
 
 
 def _scripts(flow: Flow, call: SpawnCall) -> tuple[Script, ...]:
-    if call.uses_shell:
+    if uses_shell(call):
         firsts = dict.fromkeys(argv[0] for argv in call.command.argvs if argv)
         return tuple(Script(call, text) for text in firsts if type(text) is not Splat)
     trees = {each.tree for each in (call.node, *call.callers)}
@@ -119,6 +122,16 @@ def interpolation_in(call: SpawnCall) -> tuple[Hole, Script] | None:
 
 def is_windows_only(call: SpawnCall) -> bool:
     return platform.is_windows_only(call.flow.brief, call.node, call.command.programs, call.callers)
+
+
+def uses_shell(call: SpawnCall) -> bool:
+    """Also where the shell is on unless a caller that is not in view turns it off."""
+    if call.uses_shell or call.api.shell is not Shell.OPTION:
+        return call.uses_shell
+    seen = [each for each in map(unedited, call.options["shell"].values) if type(each) is not Unknown]
+    unseen = [each for each in map(unedited, call.options["shell"].values) if type(each) is Unknown]
+    is_on = bool(seen) and all(type(each) is Constant and each.value is True for each in seen)
+    return is_on and all(each.reason is Reason.CALLER or not each.node for each in unseen)
 
 
 def uses_shell_on_windows(call: SpawnCall) -> bool:

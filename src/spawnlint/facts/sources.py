@@ -48,6 +48,7 @@ if TYPE_CHECKING:
 
 _MOST_STEPS = 500
 _MOST_KEYS = 4
+_CALLING_BACK = (Behaviour.EACH, Behaviour.MAP, Behaviour.FILTER, Behaviour.THEN)
 _A_SPACE = hazards_of(" ")
 _ENVIRONMENTS = ("process.env.", "os.environ.", "os.getenv().", "Bun.env.", "Deno.env.")
 Keys = tuple[str | int, ...]
@@ -186,6 +187,10 @@ def _from_value(flow: Flow, trail: _Trail) -> _Steps:
             yield _from_library(trail, path, Origin.PLAIN)  # another module's constant is no reason for alarm
         case Unknown(node=Node() as node) if is_target(node) and isinstance(node.parent.form, forms.Function):
             yield from _from_callers(flow, node, trail)
+        case Unknown(node=Node(form=forms.Call()) as node) if Text in map(
+            type, flow.values(node, trail.frame)
+        ):
+            yield trail.ends(Origin.UNKNOWN)  # a part of that text, as in `"{}".format(*values)`
         case Unknown(node=Node() as node) if (
             type(node.form) in (forms.Call, forms.Member) or _is_variable(flow, node) or is_target(node)
         ):
@@ -251,14 +256,9 @@ def _from_library(trail: _Trail, path: str, default: Origin) -> Source:
 def _from_callers(flow: Flow, parameter: Node, trail: _Trail) -> _Steps:
     """What a parameter gets that no caller in view passes."""
     function = parameter.parent
-    match function.parent.form:
-        case forms.Call(
-            callee=Node(form=forms.Member(target=receiver, key=str(method))), arguments=[first, *_]
-        ):
-            is_given_receiver = method == "find" or flow.language.methods.get(method) in _CALLING_BACK
-            if first is function and is_given_receiver:
-                yield trail.to(receiver)
-                return
+    if receiver := _receiver_feeding(flow, parameter):
+        yield trail.to(receiver)
+        return
     if guesses.is_request(last_name(name_of(parameter))) and trail.keys:
         yield trail.ends(Origin.THIRD_PARTY)
         return
@@ -272,7 +272,17 @@ def _from_callers(flow: Flow, parameter: Node, trail: _Trail) -> _Steps:
     yield source
 
 
-_CALLING_BACK = (Behaviour.EACH, Behaviour.MAP, Behaviour.FILTER, Behaviour.THEN)
+def _receiver_feeding(flow: Flow, parameter: Node) -> Node | None:
+    """`names`, for the parameter of the callback in `names.forEach(name => …)`."""
+    function = parameter.parent
+    match function.parent.form:
+        case forms.Call(
+            callee=Node(form=forms.Member(target=receiver, key=str(method))), arguments=[first, *_]
+        ):
+            calls_back = method == "find" or flow.language.methods.get(method) in _CALLING_BACK
+            is_first = first is function and getattr(function.form, "parameters", [])[:1] == [parameter]
+            return receiver if calls_back and is_first else None
+    return None
 
 
 def _from_expression(flow: Flow, value: Pending, trail: _Trail) -> _Steps:
@@ -291,6 +301,9 @@ def _from_expression(flow: Flow, value: Pending, trail: _Trail) -> _Steps:
     if isinstance(form, forms.Name) and any(getattr(each, "path", "") == "Map()" for each in values):
         if stored := _stored_in(flow, node):
             yield from map(trail.to, stored)
+            return
+    if isinstance(form, forms.Call) and last_name(form.callee) == "toString" and form.arguments:
+        if constants(flow, Pending(form.arguments[0], frame)) in (("hex",), ("base64",), ("base64url",)):
             return
     if isinstance(form, forms.Call) and is_trusted_to_quote(flow, node, form, frame):
         trail = trail.without(BY_QUOTING)
@@ -344,6 +357,8 @@ def _from_pattern(flow: Flow, target: Node, values: tuple[Value, ...], trail: _T
             yield trail.inside(parent, None if isinstance(target.form, forms.Spread) else items.index(target))
         case forms.Spread():
             yield trail.to(parent)
+        case forms.Function() if receiver := _receiver_feeding(flow, target):
+            yield trail.to(receiver)
         case forms.Function():
             yield from map(trail.to, values)
         case _:

@@ -3,8 +3,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from spawnlint.dataflow.forward_uses import callee_paths
 from spawnlint.facts.child import child_of
 from spawnlint.facts.shell import scripts_of
+from spawnlint.facts.watchdog import watchdogs
 from spawnlint.rules.rule import BOTH, Problem, rule
 from spawnlint.rules.shared import OR_RUN_BOUNDED
 
@@ -48,9 +50,8 @@ def timeout_orphans(call: SpawnCall) -> Iterator[Problem]:
     execFileSync("npm", ["test"], { cwd: "web", timeout: 60_000 });
     ```
     """
-    if not _times_out(call):
+    if not (scripts := scripts_of(call)) or not _times_out(call):
         return
-    scripts = scripts_of(call)
     if any(script.may_leave_orphans for script in scripts):
         message, help = "the commands that it started", "run one program without a shell"
     elif any(script.is_from_elsewhere for script in scripts):
@@ -68,11 +69,19 @@ def timeout_orphans(call: SpawnCall) -> Iterator[Problem]:
 
 def _times_out(call: SpawnCall) -> bool:
     """Whether a timeout kills the child, and nothing goes by its pid to kill the rest."""
-    if call.api.has_timeout and not call.options["timeout"].set_at and call.api.blocking:
+    is_given = call.api.has_timeout and bool(call.options["timeout"].set_at or _has_timed_signal(call))
+    if not (child := child_of(call)):
+        return is_given
+    if any(kill.name == "pid" for kill in child.possible_kills):
         return False
-    child = child_of(call)
-    if child and len(child.kills) < len(child.possible_kills):
-        return False
-    if call.api.has_timeout:
-        return bool(call.options["timeout"].set_at)
-    return bool(child and not child.escapes and child.kills and any(wait.has_timeout for wait in child.waits))
+    if is_given or child.escapes:
+        return is_given
+    if call.language == "javascript":
+        return bool(watchdogs(child))
+    is_timed = any("threading.Timer" in callee_paths(call.flow, kill.site) for kill in child.possible_kills)
+    return is_timed or bool(child.kills and any(wait.has_timeout for wait in child.waits))
+
+
+def _has_timed_signal(call: SpawnCall) -> bool:
+    signals = call.options["signal"].values if call.language == "javascript" else []
+    return any(getattr(each, "path", "") == "AbortSignal.timeout()" for each in signals)

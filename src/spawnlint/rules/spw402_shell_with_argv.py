@@ -4,7 +4,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Shell
-from spawnlint.facts.shell import drops_arguments, is_windows_only, unquoted_argument, uses_shell_on_windows
+from spawnlint.facts.shell import (
+    drops_arguments,
+    is_windows_only,
+    unquoted_argument,
+    uses_shell,
+    uses_shell_on_windows,
+)
 from spawnlint.rules.rule import BOTH, Problem, rule
 
 if TYPE_CHECKING:
@@ -50,17 +56,17 @@ def shell_with_argv(call: SpawnCall) -> Iterator[Problem]:
     if call.api.shell is not Shell.OPTION or call.options["shell"].is_never_set:
         return
     if call.language == "python":
-        if call.uses_shell and drops_arguments(call) and not is_windows_only(call):
+        if uses_shell(call) and drops_arguments(call) and not is_windows_only(call):
             message = "with `shell=True` only the first item runs, and it never gets the others"
             help = "remove `shell=True`, or join the list with `shlex.join`"
             yield Problem(call.region, message, help, mark=call.head)
-    elif not call.flow.settings.is_test and (call.uses_shell or uses_shell_on_windows(call)):
+    elif not call.flow.settings.is_test and (uses_shell(call) or uses_shell_on_windows(call)):
         if (argument := unquoted_argument(call)) and not is_windows_only(call):
-            where = "with `shell` on" if call.uses_shell else "on Windows, where `shell` is on"
+            where = "with `shell` on" if uses_shell(call) else "on Windows, where `shell` is on"
             message = f"{where}, the arguments are joined unquoted, so they can split or run commands"
             help = (
                 "turn the shell off"
-                if call.uses_shell
+                if uses_shell(call)
                 else "use cross-spawn, which starts `.cmd` files safely"
             )
             written = getattr(argument, "shown", None) or getattr(argument, "node", None)

@@ -23,7 +23,7 @@ builtins = frozenset(
         ),
         *("parseInt", "parseFloat", "structuredClone", "setTimeout", "setInterval", "process", "globalThis"),
         *("require", "import", "jest", "vi", "__dirname", "__filename", "Bun", "Deno"),
-        *("Map", "RegExp", "encodeURIComponent", "fetch"),
+        *("AbortSignal", "Map", "RegExp", "encodeURIComponent", "fetch"),
     }
 )
 
