@@ -77,7 +77,9 @@ class Analyses:
     def facts_of_module(self, path: str) -> FileFacts | None:
         if path not in self._facts and (tree := self.tree(path)):
             self._facts[path] = self._new_facts(tree, self.imports.settings)
-        return self._facts.get(path)
+        if facts := self._facts.get(path):
+            facts.flow.settings = self.imports.settings  # a check of it may have had others
+        return facts
 
     def facts_of_checked(self, source: Source, settings: Settings) -> FileFacts:
         """`source` may differ from the file, as an editor's buffer does."""
@@ -88,7 +90,9 @@ class Analyses:
         if not tree or not is_same or tree.is_damaged:
             tree = self._trees[path] = self._parse(source)
             self._facts.pop(path, None)
-        return self._facts.get(path) or self._new_facts(tree, settings)
+        facts = self._facts.get(path) or self._new_facts(tree, settings)
+        facts.flow.settings = settings
+        return facts
 
     def tree(self, path: str) -> Tree | None:
         if path not in self._trees:
@@ -121,8 +125,10 @@ class Analyses:
         return Tree(source, language, whole=source.path in self._badly_cut, shortcuts=shortcuts)
 
     def _new_facts(self, tree: Tree, settings: Settings) -> FileFacts:
-        mentions = partial(module_mentions, tree.language.name, tree.code, skips=self.imports.skips)
-        return FileFacts(Flow(tree, settings, _Window(self)), mentions)
+        mentions = partial(
+            module_mentions, tree.language.name, tree.code, skips_plain_calls=self.imports.skips_plain_calls
+        )
+        return FileFacts(Flow(tree, settings, _Window(self)), mentions, self.imports.skips_plain_calls)
 
 
 class _Window:

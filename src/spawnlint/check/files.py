@@ -48,7 +48,8 @@ def check_or_skip(path: str, settings: Settings, workspace: Workspace, disk: Dis
     except OSError as error:
         return unanalysed(path, f"the file cannot be read ({error.strerror})", settings) if kind else []
     except Exception as error:  # a fault of ours must neither stop the other files nor pass this one
-        return unanalysed(path, f"spawnlint failed on this file ({error!r})", settings)
+        reporting = settings._replace(codes=settings.codes | {"SPW001"})
+        return unanalysed(path, f"spawnlint failed on this file ({error!r})", reporting)
 
 
 def check_bytes(

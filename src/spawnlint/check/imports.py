@@ -9,7 +9,6 @@ from spawnlint.catalog.helper import is_helper
 from spawnlint.check.prefilter import language_of, may_spawn
 from spawnlint.check.prefilter.imported import named_in, used_in
 from spawnlint.check.prefilter.javascript import may_guard_kill
-from spawnlint.check.prefilter.plain_calls import Skips
 from spawnlint.check.summaries import UNKNOWN, Summaries, Summarised
 from spawnlint.modules.graph import ImportGraph, specifiers_in
 from spawnlint.modules.summary import NOTHING, WHOLE_MODULE, Export
@@ -39,8 +38,13 @@ class Scan(NamedTuple):
 class Imports:
     """The scans and summaries that follow from one value of the settings that can change them."""
 
-    def __init__(self, disk: Disk, graph: ImportGraph, settings: Settings, skips: Skips) -> None:
-        self.disk, self.graph, self.settings, self.skips = disk, graph, settings, skips
+    def __init__(self, disk: Disk, graph: ImportGraph, settings: Settings, skips_plain_calls: bool) -> None:
+        self.disk, self.graph, self.settings, self.skips_plain_calls = (
+            disk,
+            graph,
+            settings,
+            skips_plain_calls,
+        )
         self.scans: dict[str, Scan] = {}
         self.summaries = Summaries(self._followed_imports, self._may_spawn, self._summarise)
         self._analyses: Analyses | None = None
@@ -63,7 +67,9 @@ class Imports:
     def _scan(self, path: str, kind: str, data: bytes) -> Scan:
         language = language_of(kind)
         specifiers = tuple(specifiers_in(language, code_of(kind, data)))
-        is_direct = not self.settings.shortcuts or may_spawn(kind, data, self.settings, self.skips)
+        is_direct = not self.settings.shortcuts or may_spawn(
+            kind, data, self.settings, self.skips_plain_calls
+        )
         is_followed = not own_text_shows_generated(path, data) and not (is_direct and is_helper(data))
         return Scan(
             language,
@@ -86,7 +92,7 @@ class Imports:
     def used_in(self, path: str, language: str, data: bytes) -> frozenset[Export]:
         """The exports of its imports that a file may reach a spawn by."""
         named = self._named_in(path, language, data, self.graph.imported_by(language, path, data))
-        return used_in(data, named, self.skips)
+        return used_in(data, named, self.skips_plain_calls)
 
     def _named_in(self, path: str, language: str, data: bytes, imports: tuple[str, ...]) -> frozenset[Export]:
         offered: set[Export] = set()
@@ -111,7 +117,7 @@ class Imports:
         if not scan.is_followed or not (data := self.disk.read(path)):
             return UNKNOWN
         named = self._named_in(path, scan.language, data, scan.imports)
-        exports, own, used = used_in(data, named, self.skips), before.own, before.used
+        exports, own, used = used_in(data, named, self.skips_plain_calls), before.own, before.used
         if not (scan.may_spawn or exports):
             own, used = NOTHING, frozenset()
         elif before.inputs != self._inputs(exports, used):

@@ -10,7 +10,6 @@ from stringzilla import contains
 from spawnlint.check.imports import LAYOUT, Imports, code_of
 from spawnlint.check.prefilter import language_of, may_spawn
 from spawnlint.check.prefilter.javascript import may_guard_kill
-from spawnlint.check.prefilter.plain_calls import Skips
 from spawnlint.modules.disk import Disk
 from spawnlint.modules.graph import ImportGraph
 from spawnlint.rules import DEFAULT_CODES
@@ -47,8 +46,7 @@ class Workspace:
         if variant not in self.variants:
             wrappers, shortcuts, skips_plain_calls = variant
             settings = Settings(DEFAULT_CODES, wrappers, shortcuts=shortcuts)
-            skips = Skips.FIXED_COMMANDS if skips_plain_calls else Skips.NONE
-            self.variants[variant] = Imports(self.disk, self.graph, settings, skips)
+            self.variants[variant] = Imports(self.disk, self.graph, settings, skips_plain_calls)
         return self.variants[variant]
 
     def may_hold_finding(self, path: str, kind: str, data: bytes, settings: Settings) -> bool:
@@ -56,7 +54,7 @@ class Workspace:
         imports, language = self.imports_with(settings), language_of(kind)
         return bool(
             not settings.shortcuts
-            or may_spawn(kind, data, settings, imports.skips)
+            or may_spawn(kind, data, settings, imports.skips_plain_calls)
             or ("SPW002" in settings.codes and contains(data, b"spawnlint:"))
             or (language != "python" and may_guard_kill(data))
             or imports.used_in(path, language, code_of(kind, data))

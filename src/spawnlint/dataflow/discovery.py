@@ -81,7 +81,7 @@ class Discovery:
         if type(call.target) is not Closure:
             return call.binds_options or type(call.target) is Instance
         function = call.target.node
-        wrappers = dict(self._flow.imports.summary(function.tree.source.path).forwards)
+        wrappers = [each[0] for each in self._flow.imports.summary(function.tree.source.path).forwards]
         return function.start not in wrappers or any(
             function.start < each < function.end for each in wrappers
         )

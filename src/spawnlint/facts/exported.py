@@ -19,33 +19,56 @@ if TYPE_CHECKING:
 
 def summarise(flow: Flow, discovery: Discovery, routes: Routes) -> Summary:
     """`export const git = { run(options) { … } }` gives `Export("git", "run")`."""
-    tree = flow.tree
-    pending = [(wrapper, "") for wrapper in routes.forwards if not _is_private(flow, wrapper)]
-    pending += (
-        (each, "") for each in discovery.references if not each.owner.depth and not _is_spawning(each, routes)
-    )
-    pending += (
+    tree, is_python = flow.tree, flow.language.name == "python"
+    pending = [
+        (function, "", wrapper.plain_call if is_python else None)
+        for function, wrapper in routes.wrappers.items()
+        if not _is_private(flow, function)
+    ]
+    aliases = [(each, "") for each in discovery.references if not each.owner.depth]
+    aliases += (
         (node, each.member) for each in discovery.imported for node in _top_level_mentions(flow, each.name)
+    )
+    passed_on = {each.name for each in discovery.imported}  # `check.imports` adds these, from the text
+    pending += (
+        (node, member, None)
+        for node, member in aliases
+        if not _is_spawning(node, routes)
+        and not (
+            isinstance(node.parent.form, forms.Import)
+            and node.text in passed_on
+            and " as " not in node.parent.text
+        )
     )
     found, seen = set[Export](), set[Export]()
     for source in (seed for seed in discovery.seeds if seed.parent.type == "export_statement"):
         library = flow.names.modules.get(flow.language.module_path(source.text[1:-1]))
         is_star = source.text[1:-1] in flow.language.star_imports(tree)
         found.update(map(Export, library.members) if library and is_star else ())
-        pending.append((source, ""))
+        pending.append((source, "", None))
     while pending:
-        for export, is_variable in _names_around(*pending.pop()):
+        start, member, plain_call = pending.pop()
+        for export, is_variable in _names_around(start, member):
+            if plain_call and (export.member or export.name) == getattr(
+                getattr(start.form, "name", None), "text", None
+            ):
+                export = export._replace(plain_call=plain_call)
             if not is_variable:
                 found.add(export)
             elif export not in seen and export.name not in flow.names.modules:
                 seen.add(export)
                 found.update([export] if flow.language.exports_named(tree, export.name) else [])
                 mentions = _top_level_mentions(flow, export.name)
-                pending += ((node, export.member) for node in mentions if not _is_spawning(node, routes))
-    spans = (
-        (each.start, tuple(sorted(call.span for call in calls))) for each, calls in routes.forwards.items()
-    )
-    return Summary(frozenset(found), tuple(sorted(spans)))
+                pending += (
+                    (node, export.member, None)
+                    for node in mentions
+                    if not _is_spawning(node, routes) and not _is_definition(node)
+                )
+    return Summary(frozenset(found), tuple(sorted(each.description for each in routes.wrappers.values())))
+
+
+def _is_definition(name: Node) -> bool:
+    return isinstance(form := name.parent.form, forms.Function | forms.Class) and name is form.name
 
 
 def _is_private(flow: Flow, function: Node) -> bool:

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 
 class FileFacts:
-    def __init__(self, flow: Flow, module_mentions: ModuleMentions) -> None:
+    def __init__(self, flow: Flow, module_mentions: ModuleMentions, skips_plain_calls: bool) -> None:
+        self._skips_plain_calls = skips_plain_calls
         self.flow, self._module_mentions = flow, module_mentions
 
     @cached_property
@@ -27,7 +28,8 @@ class FileFacts:
 
     @cached_property
     def routes(self) -> Routes:
-        return Routes(self.flow, [call for call in self._discovery.calls if not self._is_in_helper(call)])
+        candidates = [call for call in self._discovery.calls if not self._is_in_helper(call)]
+        return Routes(self.flow, candidates, self._skips_plain_calls)
 
     @cached_property
     def calls(self) -> list[SpawnCall]:

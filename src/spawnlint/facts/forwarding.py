@@ -1,51 +1,144 @@
-"""What makes a function a wrapper: its callers choose what it runs or how, or get the child back."""
+"""What makes a function a wrapper: its callers choose what it runs or how, or get the child back.
+
+Each test here looks only at what is passed on as it came. A function that lets its callers choose the
+folder, one argument or the input's text is no wrapper, or much of a program would be one.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.dataflow.values import Many, Splat, Text, Unknown, Value, unedited
+from spawnlint.catalog.records import Gives, Shell
+from spawnlint.dataflow import mutations, sequences
+from spawnlint.dataflow.values import (
+    Constant,
+    Edited,
+    Items,
+    Many,
+    Pending,
+    Splat,
+    Text,
+    Unknown,
+    Value,
+    is_falsy,
+    unedited,
+)
+from spawnlint.facts import guesses
 from spawnlint.facts.shell import scripts_of
 from spawnlint.facts.status import returned_results
-from spawnlint.syntax.forms import Function
+from spawnlint.modules.summary import Role
+from spawnlint.syntax import forms
+from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
+    from spawnlint.dataflow.solver import Flow
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.forms import Node
 
-# A function that only lets its callers choose the folder, one argument or the input's text is no wrapper.
-_DECISIVE_OPTIONS = ("shell", "stdio", "stdin", "stdout", "stderr", "timeout", "env")
+DECISIVE_OPTIONS = ("shell", "stdio", "stdin", "stdout", "stderr", "timeout", "env")
+_HANDLES = (Gives.PROCESS, Gives.ASYNCIO, Gives.BUFFERED)
+_MOST_VALUES = 200  # looked at for one command
+Passed = tuple["Node", Role]  # a parameter, or for JavaScript's `arguments` its function
 
 
-def forwarding_functions(spawn: SpawnCall) -> Iterator[Node]:
-    """Those whose parameters decide a spawn's findings. Its frames must be probes, for that to show."""
-    for value in _decisive_values(spawn):
-        if type(value := unedited(value)) is Unknown and value.parameter:
-            # JavaScript's `arguments` has no node but its function.
-            yield value.parameter if isinstance(value.parameter.form, Function) else value.parameter.owner
-
-
-def _decisive_values(spawn: SpawnCall) -> Iterator[Value]:
+def passed_to_spawn(spawn: SpawnCall) -> Iterator[Passed]:
+    """The parameters that decide a spawn's findings. Its frames must be probes, for them to show."""
     flow = spawn.flow.brief
-    yield from (found.value for found in spawn.options["input"].found if not found.span)
-    for key in _DECISIVE_OPTIONS:
+    for key in ("input", *DECISIVE_OPTIONS):
         for found in spawn.options[key].found:
-            yield from flow.force(found.value)
-    for argv in spawn.command.argvs:
-        yield from flow.force(argv[0]) if argv else ()
-        for listed in (item.value for item in argv if type(item) is Splat):
-            yield from flow.force(listed.element if type(listed) is Many else listed)
-    pending, seen = [script.text for script in scripts_of(spawn)], set[Value]()
-    while pending:
-        for value in map(unedited, flow.force(pending.pop())):
-            if value not in seen:
-                seen.add(value)
+            if not found.span:
+                yield from _as_parameter(found.value, Role.OPTIONS)
+            elif key != "input":
+                yield from (
+                    each
+                    for value in flow.force(found.value)
+                    for each in _as_parameter(value, Role.OPTION_VALUE)
+                )
+    may_use_shell = spawn.api.shell in (Shell.ALWAYS, Shell.IF_LINE) or any(
+        not is_falsy(value) and not getattr(value, "parameter", None)
+        for value in spawn.options["shell"].values
+    )
+    role = Role.SHELL_TEXT if may_use_shell and spawn.api.shell is not Shell.NEVER else Role.ARGUMENTS
+    passed: list[Passed] = []
+    for signature in spawn.signatures:
+        passed += passed_in_command(flow, signature.command, role)
+        passed += passed_in_command(flow, Splat(signature.argument_list), role)
+    yield from passed
+    if not spawn.uses_shell:
+        yield from (
+            each
+            for script in scripts_of(spawn)
+            for each in passed_in_command(flow, script.text, Role.SHELL_TEXT)
+        )
+
+
+def passed_in_command(flow: Flow, command: Value, role: Role) -> Iterator[Passed]:
+    for value in command_values(flow, command, is_whole=False):
+        yield from _as_parameter(value, role)
+
+
+def command_values(flow: Flow, command: Value, *, is_whole: bool) -> Iterator[Value]:
+    """What a command starts with and the lists that are spliced into it or, `is_whole`, all that is in it.
+
+    In `["git", *flags, name]` those are `"git"` and `flags`. Unlike `sequences.expand`, this never multiplies.
+    """
+    pending, seen = [(command, True)], set[Value]()
+    while pending and len(seen) < _MOST_VALUES:
+        part, is_first = pending.pop()
+        is_spliced = type(part) is Splat
+        for value in flow.force(part.value if type(part) is Splat else part):
+            if value in seen:
+                continue
+            seen.add(value)
+            if type(value) is Edited:
+                edits = mutations.timeline(flow, value, None).latest(value.use, lambda _: False, value.since)[
+                    0
+                ]
+                pending += (
+                    (item, False) for edit in edits for item in edit.items if is_whole or type(item) is Splat
+                )
+                pending.append((Splat(value.base) if is_spliced else value.base, is_first))
+            elif type(value) is Many:
+                pending.append((value.element, is_first))
+            elif type(value) is Items:
+                leads = is_first and not is_spliced
+                pending += (
+                    (item, leads and not index)
+                    for index, item in enumerate(value.items)
+                    if is_whole
+                    or type(item) is Splat
+                    or (is_first and not index and (leads or type(command) is not Splat))
+                )
+            elif type(value) is Text and sequences.is_list(flow, value):
+                pending += ((Splat(each), is_first and not index) for index, each in enumerate(value.parts))
+            elif type(value) is Text:
+                parts = [each for each in value.parts if not (type(each) is Constant and each.value == "")]
+                pending += (
+                    (each, not index)
+                    for index, each in enumerate(parts)
+                    if is_whole or (is_first and not index) or _is_named_as_command(each)
+                )
+            else:
                 yield value
-                pending += value.parts if type(value) is Text else ()
 
 
-def functions_returning(spawn: SpawnCall, call: Node) -> list[Node]:
+def _is_named_as_command(part: Value) -> bool:
+    """As in `f"sudo {command}"`."""
+    return type(part) is Pending and guesses.content_of(last_name(part.node)) is guesses.Content.SHELL_TEXT
+
+
+def _as_parameter(value: Value, role: Role) -> Iterator[Passed]:
+    if type(value := unedited(value)) is Unknown and value.parameter:
+        yield value.parameter, role
+
+
+def function_of(parameter: Node) -> Node:
+    return parameter if isinstance(parameter.form, forms.Function) else parameter.owner
+
+
+def returned_from(spawn: SpawnCall, call: Node) -> Iterator[tuple[Node, Role]]:
     """The function around `call`, if any, that returns the child or its status, or a promise of either."""
-    returns = (use.node.owner for use in returned_results(spawn))
-    return [function for function in returns if function.contains(call) and function is not call][:1]
+    for use in returned_results(spawn):
+        if (function := use.node.owner).contains(call) and function is not call:
+            yield function, Role.CHILD if spawn.api.gives in _HANDLES and not use.member else Role.STATUS

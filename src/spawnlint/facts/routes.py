@@ -7,15 +7,17 @@ Each call of `sh` is then followed down to `run` with its own arguments, and jud
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from spawnlint.dataflow import budget, classes, feasibility
 from spawnlint.dataflow.parameters import callers_of
 from spawnlint.dataflow.values import Closure, External, Frame, Instance
-from spawnlint.facts.forwarding import forwarding_functions, functions_returning
+from spawnlint.facts.forwarding import Passed, function_of, passed_to_spawn, returned_from
 from spawnlint.facts.spawn import SpawnCall
+from spawnlint.facts.wrappers import Wrapper
+from spawnlint.modules.summary import Role
 from spawnlint.syntax import forms
 from spawnlint.syntax.damage import note_damage_in
 
@@ -27,11 +29,13 @@ if TYPE_CHECKING:
 
 
 class Routes:
-    def __init__(self, flow: Flow, candidates: list[Node]) -> None:
-        self._flow = flow
-        self.forwards: dict[Node, list[Node]] = defaultdict(list)  # each wrapper's calls that lead to a spawn
+    def __init__(self, flow: Flow, candidates: list[Node], skips_plain_calls: bool) -> None:
+        self._flow, self._skips_plain_calls = flow, skips_plain_calls
+        self.wrappers: dict[Node, Wrapper] = {}  # those of this file, by their functions
         self.spawns: dict[Node, list[SpawnCall]] = {}  # by the call in this file that they start from
+        self._imported: dict[Node, Wrapper | None] = {}
         self._covered: set[Node] = set()  # calls whose function's callers are all in view
+        self._first_of_kind: dict[object, Node] = {}
         pending = dict.fromkeys(reversed(candidates))
         while pending:
             pending |= dict.fromkeys(self._follow(pending.popitem()[0]))
@@ -42,11 +46,8 @@ class Routes:
         spawns = [each for call, found in self.spawns.items() if call not in self._covered for each in found]
         reached = {call for each in spawns for call in (each.node, *each.callers)}
         # Code that no caller gets to is still checked.
-        spawns += (
-            each
-            for call in sorted(self._covered - reached, key=lambda call: call.span)
-            for each in self._spawns_from(call, None)
-        )
+        for call in sorted(self._covered - reached, key=lambda call: call.span):
+            spawns += self._spawns_from(call, None) if self.spawns[call] else []
         by_node: dict[Node, list[SpawnCall]] = defaultdict(list)
         for spawn in spawns:
             spawn.siblings = by_node[spawn.node]
@@ -58,76 +59,121 @@ class Routes:
         flow, damage = self._flow, set(call.tree.damage)
         probes = _probes_around(call)
         frame = probes[0] if probes else None
-        spawns = self._spawns_from(call, frame)
-        if probes and not spawns:
-            spawns = self._spawns_from(call, None)  # the function to call may be an argument
+        if (passed := self._passed_on_if_plain(call, frame)) is not None:
+            self.spawns[call] = []
+            return self._note_wrappers(call, probes, passed, [])
+        # With no spawn yet, the function to call may be an argument.
+        spawns = self._spawns_from(call, frame) or (self._spawns_from(call, None) if probes else [])
         if not spawns:
             flow.tree.damage = damage  # what an innocent call needed does not matter
             return []
         note_damage_in(call)
         self.spawns[call] = spawns
-        forwarding = {each for spawn in spawns if probes for each in forwarding_functions(spawn)}
-        wrappers = [each.function for each in probes if each.function in forwarding]
-        if probes and not wrappers:
-            wrappers = [each for spawn in spawns for each in functions_returning(spawn, call)][:1]
-        if probes and not forwarding:
-            self.spawns[call] = self._spawns_from(
-                call, None
-            )  # whatever else it takes, from all callers at once
+        if not probes:
+            return []
+        passed = [each for spawn in spawns for each in passed_to_spawn(spawn)]
+        returned = [each for spawn in spawns for each in returned_from(spawn, call)]
+        if not passed:
+            self.spawns[call] = self._spawns_from(call, None)  # what else it takes, from all callers at once
+        return self._note_wrappers(call, probes, passed, returned)
+
+    def _note_wrappers(
+        self, call: Node, probes: list[Frame], passed: list[Passed], returned: list[Passed]
+    ) -> list[Node]:
         further: list[Node] = []
-        for wrapper in wrappers:
-            (callers,) = flow.ask(callers_of, wrapper)
-            if call not in self.forwards[wrapper]:
-                self.forwards[wrapper].append(call)
+        for function in (probe.function for probe in probes):
+            own = [each for each in passed if function_of(each[0]) is function]
+            result = Role(sum({role for returning, role in returned if returning is function}))
+            if not (own or result):
+                continue
+            (callers,) = self._flow.ask(callers_of, function)
+            if self.wrappers.setdefault(function, Wrapper(function)).add(call, own, result):
                 further += (each for each, _ in callers.calls)
-            if callers.are_all and len(spawns) < budget.MOST_ROUTES:
+            if callers.are_all and len(self.spawns[call]) < budget.MOST_ROUTES:
                 self._covered.add(call)
             if callers.calls:
                 break  # their frames bring the arguments of the functions around
         return further
 
+    def _passed_on_if_plain(self, call: Node, frame: Frame | None) -> list[Passed] | None:
+        """Most calls of a wrapper only name a program and its arguments, and need not be followed."""
+        flow, passed = self._flow, list[Passed]()
+        if not self._skips_plain_calls:
+            return None
+        by_api, entered = self._targets_of(call, frame)
+        if by_api or not entered or not all(wrapper.is_plain(flow, inside) for wrapper, inside in entered):
+            return None
+        # A finding in this file's own wrapper may need some caller to show. Those alike show the same.
+        if own := [wrapper.function for wrapper, _ in entered if wrapper.function.tree is flow.tree]:
+            kind = *own, *_constant_arguments(call)
+            if self._first_of_kind.setdefault(kind, call) is call:
+                return None
+        for wrapper, inside in entered if frame else ():
+            passed += wrapper.passed_on(flow, inside)
+        return passed
+
     def _spawns_from(self, call: Node, frame: Frame | None) -> list[SpawnCall]:
         return list(islice(self._descend(call, frame, (), ()), budget.MOST_ROUTES))
 
     def _descend(
-        self, call: Node, frame: Frame | None, callers: tuple[Node, ...], entered: tuple[Node, ...]
+        self, call: Node, frame: Frame | None, callers: tuple[Node, ...], open_calls: tuple[Wrapper, ...]
     ) -> Iterator[SpawnCall]:
+        by_api, entered = self._targets_of(call, frame)
+        for kind, invocations in by_api.items():
+            yield SpawnCall(self._flow, call, *kind, invocations, frame, callers)
+        # A call that may itself be a spawn is judged as one, and not again inside a stand-in for it.
+        for wrapper, entry in entered if not by_api and len(callers) < budget.MOST_WRAPPERS else ():
+            # Recursion is followed once, since its next round may take another branch.
+            for inner in tuple(wrapper.calls) if open_calls.count(wrapper) < 2 else ():
+                inside = _frame_at(inner, entry)
+                if feasibility.can_run(self._flow, inner, inside):
+                    yield from self._descend(inner, inside, (call, *callers), (*open_calls, wrapper))
+
+    def _targets_of(
+        self, call: Node, frame: Frame | None
+    ) -> tuple[dict[tuple[Api, bool], list[Invocation]], list[tuple[Wrapper, Frame]]]:
+        """The spawn functions that a call can run, with whether each is configured, and the wrappers."""
         flow = self._flow
         flow.spend(1)
         by_api: dict[tuple[Api, bool], list[Invocation]] = defaultdict(list)
-        wrappers: list[tuple[Closure, Invocation]] = []
+        entered = []
         for invocation in flow.invocations(call, frame):
-            target = invocation.target
+            target, functions = invocation.target, []
             if type(target) is External and not invocation.binds_options:
                 if api := flow.names.api(target.path) or flow.names.configured(target.path):
                     by_api[api, not flow.names.api(target.path)].append(invocation)
             elif type(target) is Closure:
-                wrappers.append((target, invocation))
+                functions = [target]
             elif type(target) is Instance and target.is_class:
-                constructors = classes.methods(flow, Instance(target.node), flow.language.constructor)
-                wrappers += ((constructor, invocation) for constructor in constructors)
-        for kind, invocations in by_api.items():
-            yield SpawnCall(flow, call, *kind, invocations, frame, callers)
-        # A call that may itself be a spawn is judged as one, and not again inside a stand-in for it.
-        for wrapper, invocation in wrappers if not by_api and len(callers) < budget.MOST_WRAPPERS else ():
-            function = wrapper.node
-            # Recursion is followed once, since its next round may take another branch.
-            for inner in self._forwarded_by(function) if entered.count(function) < 2 else ():
-                inside = _frame_at(inner, Frame(wrapper, invocation.arguments, None))
-                if feasibility.can_run(flow, inner, inside):
-                    yield from self._descend(inner, inside, (call, *callers), (*entered, function))
+                functions = classes.methods(flow, Instance(target.node), flow.language.constructor)
+            for function in functions:
+                if wrapper := self._wrapper(function.node):
+                    entered.append((wrapper, Frame(function, invocation.arguments, None)))
+        return by_api, entered
 
-    def _forwarded_by(self, function: Node) -> Iterable[Node]:
-        tree = function.tree
-        if tree is self._flow.tree:
-            return tuple(self.forwards.get(function, ()))
-        spans = dict(self._flow.imports.summary(tree.source.path).forwards).get(function.start, ())
-        return [
-            node
-            for span in spans
-            for node in tree.at(span[1] - 1).ancestry()
-            if node.span == span and isinstance(node.form, forms.Call)
-        ]
+    def _wrapper(self, function: Node) -> Wrapper | None:
+        if function.tree is self._flow.tree:
+            return self.wrappers.get(function)
+        if function not in self._imported:
+            described = self._flow.imports.summary(function.tree.source.path).forwards
+            found = (Wrapper.described_by(function, each) for each in described if each[0] == function.start)
+            self._imported[function] = next(found, None)
+        return self._imported[function]
+
+
+def _constant_arguments(call: Node) -> Iterator[object]:
+    """All that a wrapper's branches could tell two plain calls apart by: the program, and flags."""
+    assert isinstance(call.form, forms.Call)
+    first, *others = call.form.arguments or [call]
+    while isinstance(first.form, forms.Array) and first.form.items:
+        first = first.form.items[0]
+    yield first.text if first is not call else None
+    for node in (*others, *(entry.value for entry in call.form.keywords)):
+        is_flag = isinstance(node.form, forms.Mapping) or (
+            isinstance(node.form, forms.Literal) and not isinstance(node.form.value, str)
+        )
+        yield node.text if is_flag else node.type
+    yield from (entry.key for entry in call.form.keywords)
 
 
 def _functions_around(node: Node, outermost: Node | None = None) -> list[Node]:

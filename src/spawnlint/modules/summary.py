@@ -2,11 +2,24 @@
 
 from __future__ import annotations
 
+from enum import IntFlag, auto
 from typing import NamedTuple
 
 from spawnlint.model import Span
 
 WHOLE_MODULE = "default"  # as the name of an export: importers choose a name themselves
+ANY_OPTION = "**"  # among the keywords of `Export.plain_call`
+
+
+class Role(IntFlag):
+    """What a wrapper lets its callers decide, by a parameter or by what it returns."""
+
+    ARGUMENTS = auto()  # the program, or a stretch of its arguments
+    SHELL_TEXT = auto()
+    OPTIONS = auto()  # passed on whole
+    OPTION_VALUE = auto()
+    CHILD = auto()
+    STATUS = auto()
 
 
 class Export(NamedTuple):
@@ -14,14 +27,19 @@ class Export(NamedTuple):
 
     name: str
     member: str = ""
+    # A call only gives the command if it has at most this many arguments, and none of these keywords.
+    plain_call: tuple[int, tuple[str, ...]] | None = None
+
+
+# The offset of a wrapper, the `Role` of each parameter and then of the result, and its calls that spawn.
+Forwards = tuple[int, tuple[int, ...], tuple[Span, ...]]
 
 
 class Summary(NamedTuple):
     """Plain data, so that it can be cached. It proposes where to look; evaluating the calls decides."""
 
     exports: frozenset[Export] = frozenset()
-    # For each wrapper, by the offset of the function: its calls that forward to a spawn.
-    forwards: tuple[tuple[int, tuple[Span, ...]], ...] = ()
+    forwards: tuple[Forwards, ...] = ()
 
 
 NOTHING = Summary()

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _HAS_OTHER_SOURCE = "other values can reach this exit too: mend the status where it is read"
 
 
-@rule("error", BOTH, has_fix=True)
+@rule("error", BOTH, has_fix=True, options=())
 def lost_failure(call: SpawnCall) -> Iterator[Problem]:
     """A failed child ends as exit status 0.
 

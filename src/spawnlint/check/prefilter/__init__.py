@@ -12,7 +12,6 @@ from stringzilla import contains
 
 from spawnlint.catalog.helper import HELPER_READY_MADE
 from spawnlint.check.prefilter import javascript, python
-from spawnlint.check.prefilter.plain_calls import Skips
 
 if TYPE_CHECKING:
     from spawnlint.settings import Settings
@@ -24,10 +23,10 @@ def language_of(kind: str) -> str:
     return "python" if kind in ("python", "notebook") else "javascript"
 
 
-def may_spawn(kind: str, data: bytes, settings: Settings, skips: Skips) -> bool:
+def may_spawn(kind: str, data: bytes, settings: Settings, skips_plain_calls: bool) -> bool:
     """Whether a file may reach a spawn function by itself, without the project's other files."""
     if kind == "python":
-        is_named = python.may_spawn(data, skips)
+        is_named = python.may_spawn(data, skips_plain_calls)
     else:
         is_named = python.notebook_may_spawn(data) if kind == "notebook" else javascript.may_spawn(data)
     return (
@@ -37,6 +36,10 @@ def may_spawn(kind: str, data: bytes, settings: Settings, skips: Skips) -> bool:
     )
 
 
-def module_mentions(language: str, code: bytes, module: str, skips: Skips) -> Iterator[int]:
+def module_mentions(language: str, code: bytes, module: str, skips_plain_calls: bool) -> Iterator[int]:
     """Where a module's name may lead to a spawn."""
-    return python.mentions(code, module, skips) if language == "python" else javascript.mentions(code, module)
+    return (
+        python.mentions(code, module, skips_plain_calls)
+        if language == "python"
+        else javascript.mentions(code, module)
+    )

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from stringzilla import contains
 
-from spawnlint.check.prefilter.plain_calls import Skips
+from spawnlint.check.prefilter.plain_calls import is_plain_call
 from spawnlint.modules.summary import Export
 from spawnlint.syntax.words import may_matter, offsets_of
 
@@ -29,16 +29,17 @@ def named_in(data: bytes, exports: Iterable[Export]) -> frozenset[Export]:
     )
 
 
-def used_in(data: bytes, exports: Iterable[Export], skips: Skips) -> frozenset[Export]:
+def used_in(data: bytes, exports: Iterable[Export], skips_plain_calls: bool) -> frozenset[Export]:
     """Those that a text may call, or give another name to. It must name them all."""
-    return frozenset(each for each in exports if _is_used(data, each))
+    return frozenset(each for each in exports if _is_used(data, each, skips_plain_calls))
 
 
-def _is_used(data: bytes, export: Export) -> bool:
+def _is_used(data: bytes, export: Export, skips_plain_calls: bool) -> bool:
+    plain_call = export.plain_call if skips_plain_calls else None
     name = export.name.encode()
     if not export.name.replace("$", "_").isidentifier():
         return True  # a module that is imported whole, under any name
-    if export.member and _may_be_called(data, export.member.encode()):
+    if export.member and _may_be_called(data, export.member.encode(), plain_call):
         return True
     for at in offsets_of(data, name):
         line = _line_before(data, at)
@@ -47,13 +48,15 @@ def _is_used(data: bytes, export: Export) -> bool:
         # A subclass or an instance at the top of the module has the member too.
         if export.member and line[:1] not in b" \t" and not line.startswith(_IMPORT_LINE + _DEFINITION):
             return True
-    return not export.member and _may_be_called(data, name)
+    return not export.member and _may_be_called(data, name, plain_call)
 
 
-def _may_be_called(data: bytes, word: bytes) -> bool:
+def _may_be_called(data: bytes, word: bytes, plain_call: tuple[int, tuple[str, ...]] | None) -> bool:
     for at in offsets_of(data, word):
         end = at + len(word)
         if data[end : end + 1] == b"(":
+            if plain_call and is_plain_call(data, end, *plain_call):
+                continue
             return True
         is_in_text = data[end : end + 1] in (b'"', b"'") and data[at - 1 : at] != data[end : end + 1]
         if not is_in_text and may_matter(data, at + 1, end, _INDIRECT_CALLS):

@@ -9,7 +9,7 @@ from functools import cache
 from stringzilla import contains
 
 from spawnlint.catalog import catalog_of
-from spawnlint.check.prefilter.plain_calls import Skips, is_plain_call
+from spawnlint.check.prefilter.plain_calls import is_plain_library_call
 from spawnlint.syntax.words import may_matter, offsets_of
 
 _PROSE_OR_ANNOTATION = rb" (?!(?:as|import|if|else|or|and|for|is|in|not)\b)[a-zA-Z]|\.Popen\[[\w.]+\](?!\()"
@@ -33,10 +33,10 @@ def _distinctive_names() -> list[bytes]:
     return [name.encode() for name in catalog_of("python").distinctive]
 
 
-def may_spawn(data: bytes, skips: Skips) -> bool:
+def may_spawn(data: bytes, skips_plain_calls: bool) -> bool:
     for module, (word, _) in _modules().items():
         if contains(data, word):
-            for _ in mentions(data, module, skips):
+            for _ in mentions(data, module, skips_plain_calls):
                 return True
     return any(contains(data, name) for name in _distinctive_names())
 
@@ -49,14 +49,16 @@ def notebook_may_spawn(data: bytes) -> bool:
     )
 
 
-def mentions(code: bytes, module: str, skips: Skips) -> Iterator[int]:
+def mentions(code: bytes, module: str, skips_plain_calls: bool) -> Iterator[int]:
     word, stems = _modules()[module]
     if not _names_function(code, word, stems):
         return
     members = catalog_of("python").modules[module].members
     for start in offsets_of(code, word):
         end = start + len(word)
-        if _is_use(code, start, end, members) and not is_plain_call(code, start, end, skips):
+        if _is_use(code, start, end, members) and not (
+            skips_plain_calls and is_plain_library_call(code, start)
+        ):
             yield start
 
 

@@ -1,0 +1,114 @@
+"""The project's wrappers, and the calls of them that can add nothing to what the wrapper's own file shows."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from spawnlint.catalog.shells import SHELL_PROGRAMS, SHELL_VARIABLES
+from spawnlint.dataflow.members import MISSING
+from spawnlint.dataflow.values import ABSENT, Constant, External, Frame, Record, Value, unedited
+from spawnlint.facts.forwarding import DECISIVE_OPTIONS, Passed, command_values, passed_in_command
+from spawnlint.facts.status import _EXIT_WORDS as EXIT_WORDS
+from spawnlint.modules.summary import ANY_OPTION, Forwards, Role
+from spawnlint.syntax import forms
+from spawnlint.syntax.targets import last_name
+
+if TYPE_CHECKING:
+    from spawnlint.dataflow.solver import Flow
+    from spawnlint.syntax.forms import Node
+
+_REPORTED_OPTIONS = ("input", "inputFile", "preexec_fn", "nodeOptions", *DECISIVE_OPTIONS)
+# Words that give a rule something to say about a command that no shell is asked for.
+_NOTABLE_WORD = r"(?is)-[a-z]*c|/[ck]|.*(?:/dev/(?:std|fd)|/proc/self/fd).*|.*\.(?:cmd|bat)"
+
+
+class Wrapper:
+    def __init__(self, function: Node) -> None:
+        assert isinstance(function.form, forms.Function)
+        self.function, self.parameters = function, function.form.parameters
+        self.calls: list[Node] = []  # those in it that lead to a spawn
+        self.roles = [Role(0)] * len(self.parameters)
+        self.result = Role(0)
+
+    @classmethod
+    def described_by(cls, function: Node, forwards: Forwards) -> Wrapper:
+        wrapper, tree = cls(function), function.tree
+        *wrapper.roles, wrapper.result = map(Role, forwards[1])
+        ends = ((span, tree.at(span[1] - 1).ancestry()) for span in forwards[2])
+        wrapper.calls = [
+            node
+            for span, nodes in ends
+            for node in nodes
+            if node.span == span and isinstance(node.form, forms.Call)
+        ]
+        return wrapper
+
+    @property
+    def description(self) -> Forwards:
+        roles = tuple(map(int, (*self.roles, self.result)))
+        return self.function.start, roles, tuple(sorted(call.span for call in self.calls))
+
+    def add(self, call: Node, passed: list[Passed], result: Role) -> bool:
+        """True if that tells something new."""
+        before = self.description
+        self.calls += [call] if call not in self.calls else []
+        self.result |= result
+        for parameter, role in passed:
+            if parameter in self.parameters:
+                self.roles[self.parameters.index(parameter)] |= role
+            else:
+                self.result |= Role.SHELL_TEXT  # `arguments` can hold anything, so every call counts
+        return self.description != before
+
+    @property
+    def plain_call(self) -> tuple[int, tuple[str, ...]] | None:
+        """For `Export.plain_call`."""
+        if self.result or any(role & Role.SHELL_TEXT for role in self.roles):
+            return None
+        decisive = [index for index, role in enumerate(self.roles) if role & ~Role.ARGUMENTS]
+        keywords = (_keyword_of(self.parameters[index]) for index in decisive)
+        is_spread = bool(self.parameters) and isinstance(self.parameters[0].form, forms.Spread)
+        return (100 if is_spread else min(decisive, default=len(self.parameters))), tuple(keywords)
+
+    def is_plain(self, flow: Flow, frame: Frame) -> bool:
+        """Whether a call only chooses an ordinary program or its arguments, and no rule follows its result."""
+        if self.result & ~Role.STATUS or (self.result and any(map(flow.tree.has, EXIT_WORDS))):
+            return False
+        for parameter, role in zip(self.parameters, self.roles, strict=True):
+            for value in flow.local.parameter(parameter, frame) if role else ():
+                if value is not ABSENT and not _is_plain_for(flow, value, role):
+                    return False
+        return True
+
+    def passed_on(self, flow: Flow, frame: Frame) -> Iterator[Passed]:
+        """For a plain call: the parameters of its own function that it gives as the command."""
+        for parameter, role in zip(self.parameters, self.roles, strict=True):
+            for value in flow.local.parameter(parameter, frame) if role & Role.ARGUMENTS else ():
+                yield from passed_in_command(flow.brief, value, Role.ARGUMENTS)
+
+
+def _keyword_of(parameter: Node) -> str:
+    form = parameter.form
+    if isinstance(form, forms.Spread):
+        return ANY_OPTION
+    return last_name(form.target if isinstance(form, forms.Default) else parameter)
+
+
+def _is_plain_for(flow: Flow, value: Value, role: Role) -> bool:
+    is_record = type(unedited(value)) is Record
+    if role == Role.OPTIONS:
+        return is_record and all(flow.lookup(value, key) == (MISSING,) for key in _REPORTED_OPTIONS)
+    if role != Role.ARGUMENTS or is_record:
+        return False
+    return not any(map(_is_notable, command_values(flow.local, value, is_whole=True)))
+
+
+def _is_notable(word: Value) -> bool:
+    if type(word) is External:
+        return word.path.rpartition(".")[2] in SHELL_VARIABLES
+    if type(word) is not Constant or not isinstance(text := word.value, str):
+        return False
+    program = text.rpartition("/")[2].rpartition("\\")[2].lower().removesuffix(".exe")
+    return program in SHELL_PROGRAMS or re.fullmatch(_NOTABLE_WORD, text) is not None
