@@ -42,8 +42,8 @@ _MOST_VALUES = 200  # looked at for one command
 Passed = tuple["Node", Role]  # a parameter, or for JavaScript's `arguments` its function
 
 
-def passed_to_spawn(spawn: SpawnCall) -> Iterator[Passed]:
-    """The parameters that decide a spawn's findings. Its frames must be probes, for them to show."""
+def passed_as_options(spawn: SpawnCall) -> Iterator[Passed]:
+    """The parameters that decide a spawn's options. Its frames must be probes, for them to show."""
     flow = spawn.flow.brief
     for key in ("input", *DECISIVE_OPTIONS):
         for found in spawn.options[key].found:
@@ -55,22 +55,24 @@ def passed_to_spawn(spawn: SpawnCall) -> Iterator[Passed]:
                     for value in flow.force(found.value)
                     for each in _as_parameter(value, Role.OPTION_VALUE)
                 )
-    may_use_shell = spawn.api.shell in (Shell.ALWAYS, Shell.IF_LINE) or any(
-        not is_falsy(value) and not getattr(value, "parameter", None)
-        for value in spawn.options["shell"].values
-    )
-    role = Role.SHELL_TEXT if may_use_shell and spawn.api.shell is not Shell.NEVER else Role.ARGUMENTS
-    passed: list[Passed] = []
+
+
+def passed_as_command(spawn: SpawnCall) -> Iterator[Passed]:
+    flow, role = spawn.flow.brief, role_of_command(spawn)
     for signature in spawn.signatures:
-        passed += passed_in_command(flow, signature.command, role)
-        passed += passed_in_command(flow, Splat(signature.argument_list), role)
-    yield from passed
-    if not spawn.uses_shell:
-        yield from (
-            each
-            for script in scripts_of(spawn)
-            for each in passed_in_command(flow, script.text, Role.SHELL_TEXT)
-        )
+        yield from passed_in_command(flow, signature.command, role)
+        yield from passed_in_command(flow, Splat(signature.argument_list), role)
+    for script in () if spawn.uses_shell else scripts_of(spawn):
+        yield from passed_in_command(flow, script.text, Role.SHELL_TEXT)
+
+
+def role_of_command(spawn: SpawnCall) -> Role:
+    """Where a caller turns the shell on, the parameter that does so has a role of its own."""
+    may_use_shell = spawn.api.shell is not Shell.NEVER
+    if spawn.api.shell is Shell.OPTION:
+        values = spawn.options["shell"].values
+        may_use_shell = any(not is_falsy(value) and not getattr(value, "parameter", None) for value in values)
+    return Role.SHELL_TEXT if may_use_shell else Role.ARGUMENTS
 
 
 def passed_in_command(flow: Flow, command: Value, role: Role) -> Iterator[Passed]:

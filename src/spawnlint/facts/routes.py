@@ -14,9 +14,17 @@ from typing import TYPE_CHECKING
 from spawnlint.dataflow import budget, classes, feasibility
 from spawnlint.dataflow.parameters import callers_of
 from spawnlint.dataflow.values import Closure, External, Frame, Instance
-from spawnlint.facts.forwarding import Passed, function_of, passed_to_spawn, returned_from
+from spawnlint.facts.forwarding import (
+    Passed,
+    function_of,
+    passed_as_command,
+    passed_as_options,
+    passed_in_command,
+    returned_from,
+    role_of_command,
+)
 from spawnlint.facts.spawn import SpawnCall
-from spawnlint.facts.wrappers import Wrapper
+from spawnlint.facts.wrappers import Wrapper, is_ordinary_command
 from spawnlint.modules.summary import Role
 from spawnlint.syntax import forms
 from spawnlint.syntax.damage import note_damage_in
@@ -71,7 +79,8 @@ class Routes:
         self.spawns[call] = spawns
         if not probes:
             return []
-        passed = [each for spawn in spawns for each in passed_to_spawn(spawn)]
+        passed = [each for spawn in spawns for each in passed_as_options(spawn)]
+        passed += self._passed_as_command(call, probes[0], spawns)
         returned = [each for spawn in spawns for each in returned_from(spawn, call)]
         if not passed:
             self.spawns[call] = self._spawns_from(call, None)  # what else it takes, from all callers at once
@@ -97,7 +106,7 @@ class Routes:
 
     def _passed_on_if_plain(self, call: Node, frame: Frame | None) -> list[Passed] | None:
         """Most calls of a wrapper only name a program and its arguments, and need not be followed."""
-        flow, passed = self._flow, list[Passed]()
+        flow = self._flow
         if not self._skips_plain_calls:
             return None
         by_api, entered = self._targets_of(call, frame)
@@ -108,9 +117,24 @@ class Routes:
             kind = *own, *_constant_arguments(call)
             if self._first_of_kind.setdefault(kind, call) is call:
                 return None
-        for wrapper, inside in entered if frame else ():
-            passed += wrapper.passed_on(flow, inside)
-        return passed
+        commands = (
+            command for wrapper, inside in entered if frame for command in wrapper.commands(flow, inside)
+        )
+        return [each for command, role in commands for each in passed_in_command(flow.brief, command, role)]
+
+    def _passed_as_command(self, call: Node, frame: Frame, spawns: list[SpawnCall]) -> list[Passed]:
+        """From the call's own arguments where that will do: a wrapper may blur which of them comes first."""
+        flow = self._flow
+        by_api, entered = self._targets_of(call, frame)
+        commands = [command for wrapper, inside in entered for command in wrapper.commands(flow, inside)]
+        if by_api or not all(is_ordinary_command(flow, command) for command, _ in commands):
+            return [each for spawn in spawns for each in passed_as_command(spawn)]
+        role = max(map(role_of_command, spawns))
+        return [
+            each
+            for command, given in commands
+            for each in passed_in_command(flow.brief, command, max(role, given & Role.SHELL_TEXT))
+        ]
 
     def _spawns_from(self, call: Node, frame: Frame | None) -> list[SpawnCall]:
         return list(islice(self._descend(call, frame, (), ()), budget.MOST_ROUTES))

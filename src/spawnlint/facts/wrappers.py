@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from spawnlint.catalog.shells import SHELL_PROGRAMS, SHELL_VARIABLES
 from spawnlint.dataflow.members import MISSING
 from spawnlint.dataflow.values import ABSENT, Constant, External, Frame, Record, Value, unedited
-from spawnlint.facts.forwarding import DECISIVE_OPTIONS, Passed, command_values, passed_in_command
+from spawnlint.facts.forwarding import DECISIVE_OPTIONS, Passed, command_values
 from spawnlint.facts.status import _EXIT_WORDS as EXIT_WORDS
 from spawnlint.modules.summary import ANY_OPTION, Forwards, Role
 from spawnlint.syntax import forms
@@ -77,16 +77,16 @@ class Wrapper:
         if self.result & ~Role.STATUS or (self.result and any(map(flow.tree.has, EXIT_WORDS))):
             return False
         for parameter, role in zip(self.parameters, self.roles, strict=True):
-            for value in flow.local.parameter(parameter, frame) if role else ():
+            for value in flow.brief.parameter(parameter, frame) if role else ():
                 if value is not ABSENT and not _is_plain_for(flow, value, role):
                     return False
         return True
 
-    def passed_on(self, flow: Flow, frame: Frame) -> Iterator[Passed]:
-        """For a plain call: the parameters of its own function that it gives as the command."""
+    def commands(self, flow: Flow, frame: Frame) -> Iterator[tuple[Value, Role]]:
+        """What a call gives for the parameters that make up the command."""
         for parameter, role in zip(self.parameters, self.roles, strict=True):
-            for value in flow.local.parameter(parameter, frame) if role & Role.ARGUMENTS else ():
-                yield from passed_in_command(flow.brief, value, Role.ARGUMENTS)
+            if role := role & (Role.ARGUMENTS | Role.SHELL_TEXT):
+                yield from ((value, role) for value in flow.brief.parameter(parameter, frame))
 
 
 def _keyword_of(parameter: Node) -> str:
@@ -100,9 +100,13 @@ def _is_plain_for(flow: Flow, value: Value, role: Role) -> bool:
     is_record = type(unedited(value)) is Record
     if role == Role.OPTIONS:
         return is_record and all(flow.lookup(value, key) == (MISSING,) for key in _REPORTED_OPTIONS)
-    if role != Role.ARGUMENTS or is_record:
-        return False
-    return not any(map(_is_notable, command_values(flow.local, value, is_whole=True)))
+    return role == Role.ARGUMENTS and is_ordinary_command(flow, value)
+
+
+def is_ordinary_command(flow: Flow, command: Value) -> bool:
+    """Whether it is visibly a command, rather than an object that holds one, with nothing notable in it."""
+    words = command_values(flow.brief, command, is_whole=True)
+    return type(unedited(command)) is not Record and not any(map(_is_notable, words))
 
 
 def _is_notable(word: Value) -> bool:
