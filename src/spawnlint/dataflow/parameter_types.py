@@ -11,6 +11,7 @@ from spawnlint.dataflow.values import (
     External,
     Instance,
     Many,
+    Reason,
     Unknown,
     Value,
     Values,
@@ -36,9 +37,17 @@ def narrowed_by_type(flow: Flow, parameter: Node, values: Values) -> Values:
     typed = text and _of_type(flow, text, parameter)
     if not typed:
         return values
-    return distinct(
-        typed if type(value) is Unknown and not value.is_speculative else value for value in values
-    )
+    return distinct(each for value in values for each in _narrowed(value, typed))
+
+
+def _narrowed(value: Value, typed: Value) -> Values:
+    """The parameter that a value came from stays known, since that is what makes its function a wrapper."""
+    if type(value) is not Unknown or value.is_speculative:
+        return (value,)
+    if type(typed) is Many and type(typed.element) is Unknown:
+        return (Many(Unknown(typed.element.node, value.reason, value.parameter)),)
+    is_scalar = value.parameter and typed in (NUMBER, QUOTED)
+    return (typed, Unknown(value.node, Reason.SPECULATIVE, value.parameter)) if is_scalar else (typed,)
 
 
 def _of_type(flow: Flow, annotation: str, parameter: Node) -> Value | None:

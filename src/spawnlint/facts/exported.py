@@ -25,7 +25,7 @@ def summarise(flow: Flow, discovery: Discovery, routes: Routes) -> Summary:
         for function, wrapper in routes.wrappers.items()
         if not _is_private(flow, function)
     ]
-    aliases = [(each, "") for each in discovery.references if not each.owner.depth]
+    aliases = [(each, "") for each in discovery.references if not each.owner.depth and _is_value(each)]
     aliases += (
         (node, each.member) for each in discovery.imported for node in _top_level_mentions(flow, each.name)
     )
@@ -65,6 +65,11 @@ def summarise(flow: Flow, discovery: Discovery, routes: Routes) -> Summary:
                     if not _is_spawning(node, routes) and not _is_definition(node)
                 )
     return Summary(frozenset(found), tuple(sorted(each.description for each in routes.wrappers.values())))
+
+
+def _is_value(reference: Node) -> bool:
+    """Not a module from which something is picked, nor a type."""
+    return not member_of(reference) and all(above.type != "type" for above in reference.ancestry()[:5])
 
 
 def _is_definition(name: Node) -> bool:

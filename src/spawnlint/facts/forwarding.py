@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from spawnlint.catalog.records import Gives, Shell
 from spawnlint.dataflow import mutations, sequences
 from spawnlint.dataflow.values import (
+    NUMBER,
     Constant,
     Edited,
     Items,
@@ -70,8 +71,10 @@ def role_of_command(spawn: SpawnCall) -> Role:
     """Where a caller turns the shell on, the parameter that does so has a role of its own."""
     may_use_shell = spawn.api.shell is not Shell.NEVER
     if spawn.api.shell is Shell.OPTION:
-        values = spawn.options["shell"].values
-        may_use_shell = any(not is_falsy(value) and not getattr(value, "parameter", None) for value in values)
+        values = map(unedited, spawn.options["shell"].values)
+        may_use_shell = any(
+            not (is_falsy(value) or value is NUMBER or getattr(value, "parameter", None)) for value in values
+        )
     return Role.SHELL_TEXT if may_use_shell else Role.ARGUMENTS
 
 
