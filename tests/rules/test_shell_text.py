@@ -136,7 +136,7 @@ ESCAPES = [
 ]
 
 
-@pytest.mark.parametrize(("escape", "quote"), itertools.product(ESCAPES, ["", "'", '"']))
+@pytest.mark.parametrize(("escape", "quote"), list(itertools.product(ESCAPES, ["", "'", '"'])))
 def test_escaping_is_accepted_exactly_where_it_works(escape, quote, tmp_path):
     text = f"{f'printf [%s] {quote}'!r} + {escape} + {quote!r}"
 

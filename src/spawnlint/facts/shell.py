@@ -18,6 +18,7 @@ from spawnlint.catalog.shells import (
     may_invoke_shell,
 )
 from spawnlint.dataflow.values import (
+    ABSENT,
     Constant,
     External,
     Many,
@@ -35,6 +36,7 @@ from spawnlint.facts import platform
 from spawnlint.facts.interpolation import Hole, Layout, Role, most_dangerous
 from spawnlint.facts.shell_text import HOLE, START, has_lasting_parts, sketch, sketches
 from spawnlint.syntax import forms
+from spawnlint.syntax.control import conditions_of
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
@@ -128,10 +130,13 @@ def uses_shell(call: SpawnCall) -> bool:
     """Also where the shell is on unless a caller that is not in view turns it off."""
     if call.uses_shell or call.api.shell is not Shell.OPTION:
         return call.uses_shell
-    seen = [each for each in map(unedited, call.options["shell"].values) if type(each) is not Unknown]
-    unseen = [each for each in map(unedited, call.options["shell"].values) if type(each) is Unknown]
-    is_on = bool(seen) and all(type(each) is Constant and each.value is True for each in seen)
-    return is_on and all(each.reason is Reason.CALLER or not each.node for each in unseen)
+    option = call.options["shell"]
+    values = [each for each in map(unedited, option.values) if each is not ABSENT]
+    seen = [each for each in values if not (type(each) is Unknown and each.reason is Reason.CALLER)]
+    if not seen or len(seen) == len(values) or any(getattr(each, "value", None) is not True for each in seen):
+        return False
+    written = [each.value.node for each in option.found if type(each.value) is Pending]
+    return not any(True for node in written for _ in conditions_of(node))
 
 
 def uses_shell_on_windows(call: SpawnCall) -> bool:

@@ -29,7 +29,7 @@ from spawnlint.fix.edits import (
     string,
     surround,
 )
-from spawnlint.fix.edits.imports import imported
+from spawnlint.fix.edits.imports import imported, imports_naming
 from spawnlint.syntax import forms
 from spawnlint.syntax.forms import Node
 
@@ -124,13 +124,15 @@ def _with_other_function(call: SpawnCall, form: forms.Call) -> list[Change] | No
     match function.form:
         case forms.Member(target=target, key=str()) if path_of(call.flow, target, None) == module:
             return [replace(function.field("property") or function, name)]
-        case forms.Name() if all(
-            not write.owner.depth or write.parent.type == "object_pattern"
-            for write in call.flow.places.variable(function).writes
-        ):
+        case forms.Name() if _is_imported(call.flow, function, module):
             spelled, changes = imported(function, module, name)
             return [replace(function, spelled), *changes]
     return None
+
+
+def _is_imported(flow: Flow, name: Node, module: str) -> bool:
+    """By a plain `import` or `require`, which can be taken out once nothing uses it."""
+    return any(bound in flow.places.variable(name).writes for bound, _ in imports_naming(name.tree, module))
 
 
 def _spelled(flow: Flow, at: Node, word: list[Piece]) -> str:
