@@ -4,8 +4,20 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Protocol
 
-from spawnlint.dataflow.values import ABSENT, External, Unknown, Values, distinct, unedited
+from spawnlint.dataflow import sequences
+from spawnlint.dataflow.texts import constants
+from spawnlint.dataflow.values import (
+    ABSENT,
+    Closure,
+    External,
+    OneOf,
+    Unknown,
+    Values,
+    distinct,
+    unedited,
+)
 from spawnlint.syntax import forms
+from spawnlint.syntax.targets import binder_of
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
@@ -69,8 +81,21 @@ def _exported(flow: Flow, module: str, name: str) -> Values:
     whole = distinct(value for node in language.whole_exports(tree) for value in _value_of(flow, node, tree))
     if name == "default" or whole:
         members = whole if name == "default" else flow.member(whole, name, tree.root)
+        members += _properties_of_function(flow, tree, name) if name != "default" else ()
         return tuple(each for each in members if each is not ABSENT and type(unedited(each)) is not Unknown)
     return star_imported(flow, tree, name)
+
+
+def _properties_of_function(flow: Flow, tree: Tree, name: str) -> Values:
+    """`main.sync = sync`, beside `module.exports = main`."""
+    variables = (node for node in flow.language.whole_exports(tree) if isinstance(node.form, forms.Name))
+    accesses = (
+        access
+        for variable in variables
+        if any(type(each) is Closure for each in flow.values(variable))
+        for access in flow.places.inner(flow.places.variable(variable), name).reads
+    )
+    return distinct(value for each in accesses if binder_of(each) for value in flow.assigned(each, None))
 
 
 def _value_of(flow: Flow, export: Node | forms.Imported, tree: Tree) -> Values:
@@ -92,11 +117,21 @@ def star_imported(flow: Flow, tree: Tree, name: str) -> Values:
     for specifier in flow.ask(_star_imports, tree):
         module = module_named(flow, specifier, tree)
         path = flow.names.member_path(module.path, name)
-        if values := member_of_module(flow, module, name):
+        if (values := member_of_module(flow, module, name)) and _is_public(flow, module, name):
             return values
         if flow.names.api(path) or flow.names.configured(path) or flow.names.is_constant(path):
             return (External(path),)
     return ()
+
+
+def _is_public(flow: Flow, module: External, name: str) -> bool:
+    """Python's `*` takes the names in `__all__` or, without one, those that have no leading underscore."""
+    if flow.language.name != "python" or not module.module or not (tree := flow.imports.tree(module.module)):
+        return True
+    if not tree.bindings.writes_in(tree.root, "__all__"):
+        return not name.startswith("_")
+    listed = OneOf(sequences.elements(flow, OneOf(member_of_module(flow, module, "__all__")), tree.root))
+    return name in (constants(flow, listed) or (name,))
 
 
 def _star_imports(flow: Flow, tree: Tree) -> tuple[str, ...]:

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from spawnlint.dataflow import budget, feasibility, library, members, sequences, variables
-from spawnlint.dataflow.classes import constructed
+from spawnlint.dataflow.classes import constructed, is_decorated
+from spawnlint.dataflow.declared_types import narrowed_to_class
 from spawnlint.dataflow.places import class_around
 from spawnlint.dataflow.texts import constant_strings, formatted
 from spawnlint.dataflow.values import (
@@ -41,6 +42,7 @@ from spawnlint.dataflow.values import (
     unedited,
 )
 from spawnlint.syntax import forms
+from spawnlint.syntax.annotations import return_types
 from spawnlint.syntax.damage import note_damage_in
 from spawnlint.syntax.forms import Node
 from spawnlint.syntax.targets import binder_of, call_of, is_augmented
@@ -75,9 +77,9 @@ def _this(flow: Flow, node: Node, form: forms.This, frame: Frame | None) -> Valu
 def _member(flow: Flow, node: Node, form: forms.Member, frame: Frame | None) -> Values:
     containers = flow.values(form.target, frame)
     if node.type == "subscript" and any(
-        type(each) is External and flow.names.api(each.path) for each in containers
+        (type(each) is External and flow.names.api(each.path)) or _is_base(node, each) for each in containers
     ):
-        return containers  # `Popen[bytes]`
+        return containers  # type arguments, as in `Popen[bytes]`
     if isinstance(form.key, Node) and form.key.type == "slice":
         is_list = all(
             getattr(each, "path", "") == "sys.argv" or sequences.is_list(flow, each) for each in containers
@@ -93,6 +95,10 @@ def _member(flow: Flow, node: Node, form: forms.Member, frame: Frame | None) -> 
         place = flow.places.inner(flow.places.variable(form.target), str(form.key))
         return variables.with_edits(flow, values, place, None, node, frame)
     return values
+
+
+def _is_base(node: Node, value: Value) -> bool:
+    return type(value) is Instance and isinstance(node.parent.form, forms.Class)
 
 
 def _call(flow: Flow, node: Node, form: forms.Call, frame: Frame | None) -> Values:
@@ -122,11 +128,20 @@ def _call(flow: Flow, node: Node, form: forms.Call, frame: Frame | None) -> Valu
 
 
 def returned(flow: Flow, function: Node, frame: Frame | None) -> Values:
+    """What a call of a function gives or, for a context manager, what `with` binds."""
+    return narrowed_to_class(flow, function, return_types(function), _results(flow, function, frame))
+
+
+def _results(flow: Flow, function: Node, frame: Frame | None) -> Values:
     form = function.form
     if not isinstance(form, forms.Function):
         return (Unknown(function),)
     if form.body.form is not forms.BLOCK:
         return flow.values(form.body, frame)
+    if is_decorated(function, "contextmanager", "asynccontextmanager"):
+        yields = [node for node in function.tree.nodes_of("yield", form.body) if node.type == "yield"]
+        yielded = (each for node in yields if node.owner is function for each in node.children())
+        return distinct(value for each in yielded for value in flow.values(each, frame)) or (ABSENT,)
     found = function.tree.nodes_of("return", form.body)
     jumps = [
         (node, node.form) for node in found if node.owner is function and isinstance(node.form, forms.Jump)
@@ -184,6 +199,7 @@ def _operation(flow: Flow, node: Node, form: forms.Operation, frame: Frame | Non
 
 
 def _first_given(flow: Flow, operands: list[Node], operator: str, frame: Frame | None) -> Values:
+    """`a or b`, and `a ?? b`. Where `a` is sure to be given, `b` is not evaluated."""
     is_passed_over = is_falsy if operator == "or" else is_nothing
     values: list[Value] = []
     for operand in operands[:-1]:

@@ -16,6 +16,7 @@ from spawnlint.dataflow.values import (
     Frame,
     Instance,
     Items,
+    Layer,
     OneOf,
     Partial,
     Pending,
@@ -28,6 +29,7 @@ from spawnlint.dataflow.values import (
     unedited,
 )
 from spawnlint.syntax import forms
+from spawnlint.syntax.behaviour import Behaviour
 from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
@@ -36,6 +38,8 @@ if TYPE_CHECKING:
 
 
 class Invocation:
+    """One function that a call may run. `spawnSync.call(null, "ls")` runs `spawnSync` with `"ls"`."""
+
     __slots__ = ("arguments", "binds_options", "function", "is_deferred", "target", "wrappers")
 
     def __init__(
@@ -43,7 +47,7 @@ class Invocation:
         target: Value,
         arguments: Arguments,
         function: Node,
-        wrappers: tuple[str, ...],
+        wrappers: tuple[Layer, ...],
         is_deferred: bool,
     ) -> None:
         self.target, self.arguments = target, arguments
@@ -54,7 +58,7 @@ class Invocation:
 
     def as_partial(self) -> Partial:
         options = [*self.arguments.keywords, Field(None, self.arguments.positional[0])]
-        return Partial(self.target, Arguments((), options), "options")
+        return Partial(self.target, Arguments((), options), Layer.OPTIONS)
 
 
 def resolve(flow: Flow, call: Node, frame: Frame | None) -> tuple[Invocation, ...]:
@@ -72,19 +76,22 @@ def resolve(flow: Flow, call: Node, frame: Frame | None) -> tuple[Invocation, ..
     if isinstance(callee.form, forms.Member):
         receiver, given = Pending(callee.form.target, frame), arguments.positional
         match flow.language.methods.get(last_name(callee)):
-            case "call":
+            case Behaviour.CALL:
                 found += _indirect(flow, receiver, Arguments(given[1:]))
-            case "apply":
+            case Behaviour.APPLY:
                 found += _indirect(flow, receiver, Arguments([Splat(each) for each in given[1:2]]))
-            case "forward" if given:
+            case Behaviour.FORWARD if given:
                 found += _indirect(flow, given[0], Arguments(given[1:], arguments.keywords), is_deferred=True)
-            case "forward-second" if len(given) > 1:
+            case Behaviour.FORWARD_SECOND if len(given) > 1:
                 found += _indirect(flow, given[1], Arguments(given[2:]), is_deferred=True)
     return tuple(found or _invoke(flow, Pending(callee, frame), arguments, callee, (), False))
 
 
 def _words_of(template: Node, frame: Frame | None) -> Arguments:
-    """The program and the argument list that a library makes of a tagged template."""
+    """The program and the argument list that a library makes of a tagged template.
+
+    ``$`git add ${path}` `` gives `"git"` and `["add", path]`.
+    """
     form = template.form
     parts = form.parts if isinstance(form, forms.Template) else [str(getattr(form, "value", ""))]
     words: list[list[Value]] = [[]]
@@ -102,6 +109,7 @@ def _words_of(template: Node, frame: Frame | None) -> Arguments:
 def _indirect(
     flow: Flow, function: Value, arguments: Arguments, is_deferred: bool = False
 ) -> list[Invocation]:
+    """What another function, such as `apply` or `Thread`, calls on the caller's behalf."""
     if type(function) is not Pending:
         return []
     calls = _invoke(flow, function, arguments, function.node, (), is_deferred)
@@ -119,9 +127,13 @@ def _invoke(
     callee: Value,
     arguments: Arguments,
     function: Node,
-    wrappers: tuple[str, ...],
+    wrappers: tuple[Layer, ...],
     is_deferred: bool,
 ) -> Iterator[Invocation]:
+    """Unwraps each value of `callee` down to a real function, and gathers the arguments on the way.
+
+    `partial(run, check=True)(argv)` invokes `run` with `argv` and `check=True`.
+    """
     for target in map(unedited, flow.force(callee)):
         if type(target) is Partial:
             if len(wrappers) < budget.MOST_PARTIALS:
@@ -135,7 +147,7 @@ def _invoke(
                 )
         elif type(target) is External and target.path.endswith("." + flow.names.ready_made):
             wrapped = External(flow.names.ready_made_api)
-            yield Invocation(wrapped, arguments, function, (*wrappers, "helper"), is_deferred)
+            yield Invocation(wrapped, arguments, function, (*wrappers, Layer.HELPER), is_deferred)
         elif type(target) is External and (forwarded := _forwarded(flow, target, arguments)):
             yield from forwarded
         elif not is_nothing(target):
@@ -166,10 +178,19 @@ def _apis_run_by(flow: Flow, base: Value) -> tuple[Value, ...]:
 
 
 def _own_arguments(target: Value, arguments: Arguments, function: Node) -> Arguments:
-    """`Popen.__init__(self, argv)` passes the object itself, where `super().__init__(argv)` does not."""
-    if type(target) is External and target.path.endswith(".__init__"):
-        if isinstance(form := function.form, forms.Member) and not isinstance(form.target.form, forms.Call):
-            return Arguments(arguments.positional[1:], arguments.keywords)
+    """`Base.method(self, argv)` passes the object itself, where `super().method(argv)` does not."""
+    if type(target) is Closure:
+        is_unbound = (
+            target.receiver
+            and target.receiver.is_class
+            and getattr(target.node.form, "receiver", None)
+            and not classes.is_decorated(target.node, "classmethod")
+        )
+    else:
+        is_unbound = type(target) is External and target.path.endswith(".__init__")
+    form = function.form
+    if is_unbound and isinstance(form, forms.Member) and not isinstance(form.target.form, forms.Call):
+        return Arguments(arguments.positional[1:], arguments.keywords)
     return arguments
 
 
@@ -182,11 +203,11 @@ def _binds_options(flow: Flow, target: Value, arguments: Arguments) -> bool:
 
 def _forwarded(flow: Flow, target: External, arguments: Arguments) -> list[Invocation]:
     match flow.language.functions.get(target.path), arguments.positional:
-        case "apply", [function, _, listed]:
+        case Behaviour.APPLY, [function, _, listed]:
             return _indirect(flow, function, Arguments([Splat(listed)]))
-        case "forward", [function, *given]:
+        case Behaviour.FORWARD, [function, *given]:
             return _indirect(flow, function, Arguments(given, arguments.keywords), is_deferred=True)
-        case "thread", _:
+        case Behaviour.THREAD, _:
             given_by_name = {field.key: field.value for field in arguments.keywords if field.value}
             listed, named = (given_by_name.get(name, OneOf(())) for name in ("args", "kwargs"))
             forwarded = Arguments([Splat(listed)], [Field(None, named)])

@@ -23,6 +23,7 @@ from spawnlint.dataflow.values import (
     Frame,
     Instance,
     Items,
+    Layer,
     Many,
     OneOf,
     Partial,
@@ -68,7 +69,9 @@ def result(flow: Flow, node: Node, call: forms.Call, frame: Frame | None) -> Val
 
 
 def _wrapped(call: forms.Call, frame: Frame | None) -> Values | None:
-    return (Partial(Pending(call.arguments[0], frame), Arguments(), "helper"),) if call.arguments else None
+    return (
+        (Partial(Pending(call.arguments[0], frame), Arguments(), Layer.HELPER),) if call.arguments else None
+    )
 
 
 def _called_name(callee: Node) -> str:
@@ -108,7 +111,7 @@ def _function(flow: Flow, behaviour: str, node: Node, call: forms.Call, frame: F
         case Behaviour.PARTIAL, [target, *given]:
             return (Partial(target, Arguments(given, arguments.keywords)),)
         case Behaviour.PROMISIFY, [target]:
-            return (Partial(target, Arguments(), "promisify"),)
+            return (Partial(target, Arguments(), Layer.PROMISIFY),)
         case Behaviour.SUPER, _:
             return bases_of(flow, class_around(node))
         case Behaviour.MAP, [function, container]:

@@ -17,6 +17,7 @@ from spawnlint.dataflow.values import (
     Field,
     Instance,
     Items,
+    Layer,
     Many,
     OneOf,
     Partial,
@@ -57,6 +58,10 @@ _NUMERIC_MEMBERS = frozenset({"pid", "ppid", "port", "length", "returncode"})
 
 
 def lookup(flow: Flow, container: Value, key: str) -> tuple[Found, ...]:
+    """Each thing that a container may hold under a key.
+
+    For `input` in `{ input: text, ...rest }`: `text`, and whatever `rest` holds under that key.
+    """
     found: list[Found] = []
     match container:
         case Pending() | OneOf():
@@ -123,15 +128,20 @@ def _search(flow: Flow, fields: Sequence[Field], key: str, found: list[Found]) -
 
 
 def _search_edited(flow: Flow, value: Edited, key: str) -> list[Found]:
+    """The mutations that reach a use and, unless a strong update covers every path, the first value.
+
+    After `if quiet: options["input"] = text`, the key may be `text` or be missing.
+    """
+
     def overrides(edit: mutations.Edit) -> bool:
-        return not (edit.is_weak or edit.fills_gap) and _search(flow, edit.fields, key, [])
+        return not (edit.is_weak or edit.is_default) and _search(flow, edit.fields, key, [])
 
     latest, is_settled = mutations.timeline(flow, value, key).latest(value.use, overrides, value.since)
     found = [] if is_settled else list(flow.lookup(value.base, key))
     if len(latest) >= budget.MOST_MUTATIONS:
         found.append(Found(Unknown(None, Reason.LIMIT)))
     for edit in reversed(latest):
-        if not edit.fills_gap:
+        if not edit.is_default:
             _search(flow, edit.fields, key, found)
         elif not all(each.span or is_speculative(each.value) for each in found):
             if edit.site.owner is value.use.owner and completes_cover(edit.site, value.use, set()):
@@ -150,6 +160,7 @@ def _pairs(flow: Flow, container: Items, items: Sequence[Value]) -> Iterator[Fie
 
 
 def member(flow: Flow, containers: Values, key: str | Value, use: Node) -> Values:
+    """`container.key`. Of an object that is not in view, a name such as `spawnSync` is taken for Node's."""
     keys = (key,) if isinstance(key, str) else constants(flow, key)
     if keys is None:
         return condensed(value for container in containers for value in _any_member(flow, container, use))
@@ -197,7 +208,7 @@ def _member(flow: Flow, container: Value, key: object, use: Node) -> Values:
         return _external_member(flow, container, str(key))
     if type(base) is Instance:
         return classes.member(flow, base, str(key), use) or (Unknown(use),)
-    if type(base) is Partial and base.wrapper == "options":  # execa's `$({ cwd }).sync`
+    if type(base) is Partial and base.wrapper is Layer.OPTIONS:  # execa's `$({ cwd }).sync`
         targets = member(flow, flow.force(base.target), str(key), use)
         return tuple(Partial(target, base.arguments, base.wrapper) for target in targets)
     if type(base) is Constant:

@@ -17,32 +17,33 @@ from spawnlint.dataflow.values import (
     Pending,
     Splat,
     Value,
+    is_falsy,
     pending_arguments,
     pending_key,
 )
 from spawnlint.source.text import Region
 from spawnlint.syntax import forms
+from spawnlint.syntax.behaviour import Behaviour
 from spawnlint.syntax.control import conditions_of
 from spawnlint.syntax.forms import Node
-from spawnlint.syntax.targets import call_of, last_name, member_of
+from spawnlint.syntax.targets import access_at, call_of, last_name, member_of
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.places import Place
     from spawnlint.dataflow.solver import Flow
 
 EVERY_KEY = Value()
-_OPTIONS = frozenset(
-    {"input", "stdio", "stdin", "stdout", "stderr", "shell", "timeout"}
-)  # worth a wider look
+# A mutation of one of these keys is also sought inside the functions that the mapping is passed to.
+_OPTIONS = frozenset({"input", "stdio", "stdin", "stdout", "stderr", "shell", "timeout"})
 
 
 class Edit:
     """Sets or removes `fields`, or appends `items`.
 
-    A weak one may not happen. One that `fills_gap` sets a key only where it is missing.
+    A weak update may not happen. One that `is_default` sets a key only where it is missing.
     """
 
-    __slots__ = ("fields", "fills_gap", "is_weak", "items", "site")
+    __slots__ = ("fields", "is_default", "is_weak", "items", "site")
 
     def __init__(
         self,
@@ -50,10 +51,10 @@ class Edit:
         fields: Sequence[Field] = (),
         items: Sequence[Value] = (),
         is_weak: bool = False,
-        fills_gap: bool = False,
+        is_default: bool = False,
     ) -> None:
         self.site, self.fields, self.items = site, fields, items
-        self.is_weak, self.fills_gap = is_weak, fills_gap
+        self.is_weak, self.is_default = is_weak, is_default
 
 
 def may_be_edited(flow: Flow, place: Place) -> tuple[bool]:
@@ -69,7 +70,10 @@ def may_be_edited(flow: Flow, place: Place) -> tuple[bool]:
 
 
 def edits_of(flow: Flow, place: Place, frame: Frame | None, callees: int) -> tuple[Edit, ...]:
-    """`callees`: through how many functions to follow the value, where it is passed to one."""
+    """The mutations made through a place, its aliases, and up to `callees` functions that it is passed to.
+
+    `alias = options; alias.update(input=text)` is an edit of `options`.
+    """
     return tuple(
         edit
         for read in place.reads
@@ -102,9 +106,17 @@ def _effective_site(edit: Edit, key: str | None) -> Node:
     if key and all(field.value is None for field in edit.fields):
         for test, holds in conditions_of(edit.site):
             branch = next((above for above in test.ancestry() if isinstance(above.form, forms.Branch)), None)
-            if holds and branch and branch.contains(edit.site) and test.tree.find(key, test):
+            if holds and branch and branch.contains(edit.site) and _looks_up(test, key):
                 return branch
     return edit.site
+
+
+def _looks_up(test: Node, key: str) -> bool:
+    """Whether a condition has the key as a string of its own, or as a member."""
+    return any(
+        access_at(node, key) or any(getattr(each.form, "value", None) == key for each in (node, node.parent))
+        for node in test.tree.nodes_of(key, test)
+    )
 
 
 def _edits_at(flow: Flow, read: Node, frame: Frame | None, callees: int) -> Iterator[Edit]:
@@ -153,18 +165,18 @@ def _method_edits(behaviour: str | None, site: Node, call: forms.Call, frame: Fr
         return
     arguments = pending_arguments(call, frame)
     match behaviour, call.arguments:
-        case "update", _:
+        case Behaviour.UPDATE, _:
             yield Edit(site, [*(Field(None, value) for value in arguments.positional), *arguments.keywords])
-        case "set" | "setdefault", [key, value]:
+        case Behaviour.SET | Behaviour.SETDEFAULT, [key, value]:
             field = Field(_literal_key(key, frame), Pending(value, frame), key.region)
-            yield Edit(site, [field], fills_gap=behaviour == "setdefault")
-        case "pop", [key, *_]:
+            yield Edit(site, [field], is_default=behaviour is Behaviour.SETDEFAULT)
+        case Behaviour.POP, [key, *_]:
             yield Edit(site, [Field(_literal_key(key, frame), None)])
-        case "clear", []:
+        case Behaviour.CLEAR, []:
             yield Edit(site, [Field(EVERY_KEY, None)])
-        case "append", [_, *_]:
+        case Behaviour.APPEND, [_, *_]:
             yield Edit(site, items=arguments.positional)
-        case "extend", [_]:
+        case Behaviour.EXTEND, [_]:
             yield Edit(site, items=[Splat(arguments.positional[0])])
 
 
@@ -172,7 +184,7 @@ def _argument_edits(
     flow: Flow, site: Node, call: forms.Call, read: Node, frame: Frame | None, callees: int
 ) -> Iterator[Edit]:
     """Changes by a function to which the value is passed: `Object.assign`, or one of this file's."""
-    if not callees and not call.callee.text.startswith(("Object", "Reflect")):
+    if not callees and last_name(getattr(call.callee.form, "target", site)) not in ("Object", "Reflect"):
         return
     for function in flow.values(call.callee, frame):
         if type(function) is External and call.arguments and call.arguments[0] is read:
@@ -182,7 +194,7 @@ def _argument_edits(
             inside = Frame(function, pending_arguments(call, frame), frame)
             for edit in edits_of(flow, flow.places.variable(name), inside, callees - 1):
                 is_conditional = any(True for _ in conditions_of(edit.site))
-                yield Edit(site, edit.fields, edit.items, edit.is_weak or is_conditional, edit.fills_gap)
+                yield Edit(site, edit.fields, edit.items, edit.is_weak or is_conditional, edit.is_default)
 
 
 def _parameter_for(function: Node, call: forms.Call, argument: Node) -> Node | None:
@@ -200,14 +212,15 @@ def _parameter_for(function: Node, call: forms.Call, argument: Node) -> Node | N
 def fields_given(flow: Flow, behaviour: str, call: forms.Call, frame: Frame | None) -> list[Field]:
     """The fields that a library function puts on its first argument."""
     match behaviour, call.arguments:
-        case "assign", _:
+        case Behaviour.ASSIGN, _:
             sources = pending_arguments(call, frame).positional[1:]
             return [Field(None, source) for source in sources]
-        case "define", [_, key, value]:
+        case Behaviour.DEFINE, [_, key, value]:
             return [Field(Pending(key, frame), Pending(value, frame), key.region)]
-        case "describe", [_, key, descriptor]:
+        case Behaviour.DESCRIBE, [_, key, descriptor]:
             # Node copies its options, which drops a property that is not enumerable.
-            if descriptor.tree.find("enumerable", descriptor):
+            flags = (flow.force(each.value) for each in flow.lookup(Pending(descriptor, frame), "enumerable"))
+            if not all(is_falsy(flag) for values in flags for flag in values):
                 found = flow.lookup(Pending(descriptor, frame), "value")
                 described = OneOf(
                     tuple(each.value if each.span else Pending(descriptor, frame) for each in found)

@@ -34,30 +34,35 @@ _LONGEST, _KEPT = 200, 20  # of a longer list, only the first items keep their p
 
 
 def expand(flow: Flow, items: Sequence[Value]) -> list[Values]:
-    """Each list that `items` can be. A `Splat` is left wherever a stretch cannot be seen."""
+    """Each list that `items` can be. A `Splat` is left wherever a run of items cannot be seen.
+
+    `[a, *([b] if x else [])]` gives `(a, b)` and `(a,)`.
+    """
     lists: list[Values] = [()]
     for item in items:
-        stretches = flow.ask(_stretches, item.value) or ((item,),) if type(item) is Splat else ((item,),)
-        if len(lists) > 1 and len(stretches) > 1 and len(lists) * len(stretches) > budget.MOST_LISTS:
-            stretches = (_summary(stretches),)
-        lists = [start + stretch for start in lists for stretch in stretches]
+        alternatives = (
+            flow.ask(_spread_lists, item.value) or ((item,),) if type(item) is Splat else ((item,),)
+        )
+        if len(lists) > 1 and len(alternatives) > 1 and len(lists) * len(alternatives) > budget.MOST_LISTS:
+            alternatives = (_widened(alternatives),)
+        lists = [start + each for start in lists for each in alternatives]
         if len(lists) > 1 or type(item) is Splat:
             flow.spend(sum(map(len, lists)) // 50)
             lists = [
-                each if len(each) <= _LONGEST else each[:_KEPT] + _summary([each[_KEPT:]]) for each in lists
+                each if len(each) <= _LONGEST else each[:_KEPT] + _widened([each[_KEPT:]]) for each in lists
             ]
     return lists
 
 
-def _summary(lists: Iterable[Values]) -> Values:
-    """One stretch of unknown length with the elements of them all."""
+def _widened(lists: Iterable[Values]) -> Values:
+    """Widening: one list of unknown length, with the elements of them all."""
     items = distinct(each for items in lists for each in items)
     elements = distinct(item((each,), 0, None) for each in items)
     flat = (inner for each in elements for inner in (each.values if type(each) is OneOf else (each,)))
     return (Splat(Many(OneOf(condensed(flat)))),)
 
 
-def _stretches(flow: Flow, spread: Value) -> tuple[Values, ...]:
+def _spread_lists(flow: Flow, spread: Value) -> tuple[Values, ...]:
     written: list[Values] = []  # such as the arguments of each caller
     built: list[Values] = []  # these multiply in branches and loops
     for value in flow.force(spread):
@@ -72,7 +77,7 @@ def _stretches(flow: Flow, spread: Value) -> tuple[Values, ...]:
             (built if added else written).extend(expand(flow, items))
         else:
             written.append(() if is_nothing(value) else (Splat(value),))
-    lists = [*written, *(built if len(built) <= budget.MOST_LISTS else [_summary(built)])]
+    lists = [*written, *(built if len(built) <= budget.MOST_LISTS else [_widened(built)])]
     alike = {
         tuple(unedited(each.value) if type(each) is Splat else each for each in items): items
         for items in lists
@@ -96,6 +101,7 @@ def _lists_in(flow: Flow, value: Value) -> Values:
 
 
 def item(items: Values, index: int, use: Node | None) -> Value:
+    """`items[index]`, which is unknown at or after a run of unknown length."""
     for each in items[: index + 1] if index >= 0 else items:
         if type(each) is Splat:
             return each.value.element if type(each.value) is Many else unknown_from(each.value, use)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from typing import TYPE_CHECKING
 
 from spawnlint.source.text import Region
@@ -201,12 +201,21 @@ class Arguments:
         self.positional, self.keywords = positional, keywords
 
 
+class Layer(StrEnum):
+    """What a function has been passed through."""
+
+    ARGUMENTS = auto()  # `partial` or `bind`
+    OPTIONS = auto()  # as in `execa({ cwd })`
+    HELPER = auto()  # the one that `--fix` writes
+    PROMISIFY = auto()
+
+
 class Partial(Value):
-    """A function with some arguments given, or passed through `wrapper`: "helper" or "promisify"."""
+    """A function made from `target`, which may have some of its arguments given."""
 
     __slots__ = ("arguments", "target", "wrapper")
 
-    def __init__(self, target: Value, arguments: Arguments, wrapper: str = "") -> None:
+    def __init__(self, target: Value, arguments: Arguments, wrapper: Layer = Layer.ARGUMENTS) -> None:
         self.target, self.arguments, self.wrapper = target, arguments, wrapper
 
 

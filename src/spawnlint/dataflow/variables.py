@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.dataflow import exports, feasibility, members, mutations, sequences
-from spawnlint.dataflow.parameter_types import narrowed_by_type
-from spawnlint.dataflow.places import Place, class_around
+from spawnlint.dataflow import classes, exports, feasibility, members, mutations, sequences
+from spawnlint.dataflow.declared_types import narrowed_parameter, narrowed_to_class
+from spawnlint.dataflow.places import Place
 from spawnlint.dataflow.values import (
     ABSENT,
     NUMBER,
@@ -37,6 +37,7 @@ from spawnlint.dataflow.values import (
     unedited,
 )
 from spawnlint.syntax import forms
+from spawnlint.syntax.annotations import declared_types
 from spawnlint.syntax.forms import Node
 from spawnlint.syntax.targets import call_of, member_of, site_of
 
@@ -68,20 +69,32 @@ def read_name(flow: Flow, node: Node, name: str, frame: Frame | None) -> Values:
 
 
 def read(flow: Flow, place: Place, use: Node, frame: Frame | None) -> Values:
-    """The values of the writes that reach `use`. For a field, `frame` is the constructor's."""
+    """The values of the definitions that reach `use`. For a field, `frame` is the constructor's."""
     values: list[Value] = []
     frame = frame_of(place.home, frame) if place.home else frame
     writes = place.writes_before(use)
     for write in feasible_writes(flow, writes, use, frame) if len(writes) > 1 and frame else writes:
-        given = flow.assigned(write, frame if frame and write.owner is frame.function else None)
+        given = flow.assigned(
+            write, frame if frame and _function_that_runs(write) is frame.function else None
+        )
         if given == (ABSENT,) and len(place.writes) == 1 and _has_no_value(write):
-            given = (Unknown(write),)  # `declare const`, or a field that is set from outside
+            # `declare const`, or a field that is set from outside
+            given = narrowed_to_class(flow, write, declared_types(write.parent), (Unknown(write),))
         values += with_edits(flow, given, place, write, use, frame)
     return condensed(values) if writes else (Unknown(use),)
 
 
+def _function_that_runs(write: Node) -> Node:
+    """A function's name is inside its node, but is bound by the function around it."""
+    form = write.parent.form
+    return write.parent.owner if isinstance(form, forms.Function) and write is form.name else write.owner
+
+
 def feasible_writes(flow: Flow, writes: list[Node], use: Node, frame: Frame) -> list[Node]:
-    """Those of the writes, latest first, that this call runs and does not overwrite."""
+    """The reaching definitions, latest first, that this call of the function runs and does not kill.
+
+    In `if shell: cmd = " ".join(cmd)`, a call with `shell=True` leaves only that one.
+    """
     feasible = []
     for write in writes:
         is_in_frame = write.owner is frame.function
@@ -100,7 +113,10 @@ def _has_no_value(write: Node) -> bool:
 def with_edits(
     flow: Flow, values: Values, place: Place, write: Node | None, use: Node, frame: Frame | None
 ) -> Values:
-    """`values` as they are at `use`, where the file changes what the place holds."""
+    """`values` as they are at `use`, with the mutations that the file makes to what the place holds.
+
+    After `options = {}; options["input"] = data`, a read gives the empty record wrapped in `Edited`.
+    """
 
     def can_change(value: Value) -> bool:
         value = unedited(value)
@@ -135,18 +151,15 @@ def assigned(flow: Flow, target: Node, frame: Frame | None) -> Values:
         case forms.Assign(value=None):
             return (ABSENT,)
         case forms.Assign(value=Node() as value, operator="" | "with"):
-            return flow.values(value, frame)
+            return narrowed_to_class(flow, target, declared_types(parent), flow.values(value, frame))
         case forms.Assign(value=Node() as value, operator=operator) if operator != "as":
             return _augmented(flow, target, operator, Pending(value, frame), frame)
         case forms.Function(name=name) if target is name:
             return (Closure(parent, frame),)
         case forms.Function(receiver=receiver) if target is receiver:
-            if frame and frame.receiver and target.text != "cls":
-                return (frame.receiver,)
-            owner = class_around(parent)
-            return (Instance(owner, is_class=target.text == "cls") if owner else Unknown(target),)
+            return (classes.receiver(parent, frame) or Unknown(target),)
         case forms.Function():
-            return narrowed_by_type(flow, target, flow.parameter(target, frame))
+            return narrowed_parameter(flow, target, flow.parameter(target, frame))
         case forms.Class():
             return (Instance(parent, is_class=True),)
         case forms.Loop(source=Node() as source):

@@ -35,7 +35,8 @@ class Packages:
             return
         parts = specifier.split("/")
         length = 2 if specifier.startswith("@") else 1
-        if home := self._workspaces(package).get("/".join(parts[:length])):
+        name = "/".join(parts[:length])
+        if home := self._linked(package, name) or self._workspaces(package).get(name):
             yield from self.entry_points(home, "/".join([".", *parts[length:]]))
 
     def entry_points(self, package: str, subpath: str) -> Iterator[str]:
@@ -57,23 +58,52 @@ class Packages:
         for target in targets:
             path = os.path.normpath(os.path.join(package, target))
             yield from self.sources_of(path)
-            yield path
+            # A bundler's output need not have been built, and mirrors `src` by convention.
+            folder, _, below = target.removeprefix("./").partition("/")
+            mirrored = os.path.join(package, "src", os.path.splitext(below)[0])
+            yield from [mirrored, path] if folder == "dist" else [path, mirrored] if below else [path]
+
+    def _linked(self, package: str, name: str) -> str | None:
+        """The folder of a dependency that is given by its path."""
+        for table in map(self._manifest(package).get, ("dependencies", "devDependencies")):
+            version = table.get(name) if isinstance(table, dict) else None
+            if isinstance(version, str) and version.startswith(("file:", "link:", "portal:")):
+                return os.path.normpath(os.path.join(package, version.partition(":")[2]))
+        return None
 
     def _find_nearest(self, folder: str, *names: str) -> str | None:
         above = self._disk.folders_above(folder)
         return next((each for each in above if any(name in self._disk.entries(each) for name in names)), None)
 
+    def _read(self, folder: str, name: str) -> bytes:
+        return (
+            name in self._disk.entries(folder) and self._disk.manifest(os.path.join(folder, name))
+        ) or b"{}"
+
     def _read_manifest(self, folder: str) -> dict[str, Any]:
-        raw = "package.json" in self._disk.entries(folder) and self._disk.manifest(
-            f"{folder}{os.sep}package.json"
-        )
-        return (raw and parse_object(raw)) or {}
+        return parse_object(self._read(folder, "package.json")) or {}
 
     def _read_tsconfig(self, folder: str | None) -> dict[str, Any]:
         if not folder:
             return {}
         name = "tsconfig.json" if "tsconfig.json" in self._disk.entries(folder) else "jsconfig.json"
-        return read_tsconfig(os.path.join(folder, name), self._disk.manifest) or {}
+        path = os.path.join(folder, name)
+        options = read_tsconfig(path, self._read_base) or {}
+        raw = "paths" not in options and self._disk.manifest(path)
+        # Vite's templates keep the options in files that tsconfig.json only refers to.
+        for reference in _strings((parse_object(raw) or {}).get("references") if raw else None):
+            if os.path.dirname(sibling := os.path.normpath(os.path.join(folder, reference))) == folder:
+                options = (read_tsconfig(sibling, self._read_base) or {}) | options
+        return options
+
+    def _read_base(self, path: str) -> bytes | None:
+        """A tsconfig may extend that of a workspace package, which need not be installed."""
+        folder, _, specifier = path.replace(os.sep, "/").partition("/node_modules/")
+        package = specifier and self._nearest(os.path.normpath(folder), "package.json")
+        for name, home in self._workspaces(package).items() if package else ():
+            if specifier.startswith(name + "/"):
+                return self._disk.manifest(os.path.join(home, specifier[len(name) + 1 :]))
+        return self._disk.manifest(path)
 
     def _find_workspaces(self, package: str) -> dict[str, str]:
         """The folder of each package that this one can import by name: itself, and those of its workspace."""
@@ -81,21 +111,29 @@ class Packages:
         outer = (
             None if is_top else self._nearest(os.path.dirname(package), "package.json", "pnpm-workspace.yaml")
         )
-        folders = [each for pattern in self._patterns(package) for each in self._matching(package, pattern)]
+        folders: list[str] = []
+        for pattern in self._patterns(package):
+            parts = [part for part in pattern.removeprefix("!").split("/") if part not in ("", ".")]
+            matches = list(self._matching(package, parts))
+            folders = (
+                [each for each in folders if each not in matches] if pattern[:1] == "!" else folders + matches
+            )
         names = ((self._manifest(folder).get("name"), folder) for folder in (*folders, package))
         own = {name: folder for name, folder in names if isinstance(name, str)}
         return self._workspaces(outer) | own if outer else own
 
-    def _patterns(self, package: str) -> Iterator[list[str]]:
+    def _patterns(self, package: str) -> Iterator[str]:
+        """The globs of a workspace's members, as npm, Yarn, Lerna and pnpm list them."""
         listed = self._manifest(package).get("workspaces")
-        listed = listed.get("packages") if isinstance(listed, dict) else listed
-        if "pnpm-workspace.yaml" in self._disk.entries(package):
-            text = (self._disk.manifest(os.path.join(package, "pnpm-workspace.yaml")) or b"").decode(
-                errors="replace"
+        yield from _strings(listed.get("packages") if isinstance(listed, dict) else listed)
+        if "lerna.json" in (entries := self._disk.entries(package)):
+            yield from _strings((parse_object(self._read(package, "lerna.json")) or {}).get("packages"))
+        if "pnpm-workspace.yaml" in entries:
+            text = re.sub(
+                "#.*", "", self._read(package, "pnpm-workspace.yaml").decode("utf-8-sig", "replace")
             )
-            listed = re.findall(r"""(?m)^\s*-\s*["']?([^"'\s#]+)""", text)
-        for pattern in _strings(listed):
-            yield [part for part in pattern.split("/") if part not in ("", ".")]
+            for block in re.findall(r"(?m)^packages:(.*(?:\n(?!\w).*)*)", text):
+                yield from (item for item in re.findall(r"""[^\s,"'\[\]]+""", block) if item != "-")
 
     def _matching(self, folder: str, pattern: list[str]) -> Iterator[str]:
         from fnmatch import fnmatchcase
@@ -127,9 +165,13 @@ def _mapped(table: object, specifier: str) -> Iterator[str]:
 
 
 def _strings(value: object) -> Iterator[str]:
-    """Those in a list, or under any of the conditions of `exports`. Declarations hold no code."""
-    if isinstance(value, str) and not value.endswith((".d.ts", ".d.mts", ".d.cts")):
-        yield value
-    elif isinstance(value, list | dict):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _strings(each)
+    """Those in a list, or under the conditions of `exports`, but for declarations and browser builds."""
+    pending = [value]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, dict):
+            pending += [each for key, each in reversed(value.items()) if key != "browser"]
+        elif isinstance(value, list):
+            pending += reversed(value)
+        elif isinstance(value, str) and not value.endswith((".d.ts", ".d.mts", ".d.cts")):
+            yield value

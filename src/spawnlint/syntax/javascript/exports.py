@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from spawnlint.syntax.forms import Node
     from spawnlint.syntax.tree import Tree
 
+_CLAUSES = ("export_specifier", "namespace_export")
+
 
 def exports_named(tree: Tree, name: str) -> list[Node | forms.Imported]:
     """The variables and expressions that are exported under a name, or the imports passed on under it."""
@@ -30,54 +32,80 @@ def exports_named(tree: Tree, name: str) -> list[Node | forms.Imported]:
 
 
 def _exports_at(node: Node, name: str) -> Iterator[Node | forms.Imported]:
-    clause = node if node.type in ("export_specifier", "namespace_export") else node.parent
-    if clause.type in ("export_specifier", "namespace_export"):
-        words = clause.text.split()
-        specifier = _source_of(clause.ancestry()[-1])
-        if words[-1].strip("'\"") == name and words[0] != "type":
-            if specifier:
-                yield forms.Imported(name, specifier, "" if words[0][0] == "*" else words[0])
-            else:
-                yield from clause.children()[:1]
+    above = node.ancestry()
+    if clause := next((each for each in above[:3] if each.type in _CLAUSES), None):
+        own, statement = clause.field("name"), above[-1]
+        if _exported_as(clause) != name or statement.type != "export_statement":
+            return
+        if specifier := _source_of(statement):
+            yield forms.Imported(name, specifier, _word(own) if own else "")
+        elif own:
+            yield own
     elif node.type == "export_statement":
         if name == "default" and (value := node.field("declaration") or node.field("value")):
             yield value
     elif (access := access_at(node, name)) and isinstance(access.form, forms.Member):
-        if _is_exports(access.form.target):
+        if is_exports(access.form.target):
             yield from _assigned_to(access)
     elif isinstance(node.form, forms.Name) and node.form.name == name and (binder := binder_of(node)):
         statement = binder.parent.parent if binder.type == "variable_declarator" else binder.parent
         is_parameter = isinstance(binder.form, forms.Function) and node is not binder.form.name
-        if statement.type == "export_statement" and not is_parameter and not _is_default(statement):
+        is_exported = statement is above[-1] and statement.type == "export_statement"
+        if is_exported and not is_parameter and not _is_default(statement):
             yield node
 
 
+def _word(node: Node) -> str:
+    return str(node.form.value) if isinstance(node.form, forms.Literal) else node.text
+
+
+def _exported_as(clause: Node) -> str:
+    return _word(clause.adopt(clause.raw.children[-1]))
+
+
 def whole_exports(tree: Tree) -> list[Node]:
-    """What is given to `module.exports`, or to TypeScript's `export =`."""
+    """What stands for the module: what `module.exports` or `export =` is given, or `exports` is filled from.
+
+    A variable counts in place of its first value, since members may be added to it later.
+    """
     found = []
-    for match in re.finditer(rb"export(?:s\s*=(?!=)| =)", tree.code):
+    for match in re.finditer(rb"export(?:s\b(?![.\[])| =)", tree.code):
         node = tree.at(match.start())
         if node.type == "export_statement":
             found += node.children()[:1]
-        elif (access := access_at(node, "exports")) and _is_exports(access):
-            found += _assigned_to(access)
+        elif is_exports(exports := access_at(node, "exports") or node):
+            whole = exports.parent if (assigned := _assigned_to(exports)) else exports
+            match whole.parent.form:
+                case forms.Assign(target=alias, value=value) if value is whole and not is_exports(alias):
+                    found.append(alias)
+                case forms.Call(callee=callee, arguments=[first, *sources]) if first is whole:
+                    found += sources if last_name(callee) == "assign" else []
+                case _:
+                    found += assigned
     return found
 
 
 def star_imports(tree: Tree) -> list[str]:
-    statements = (tree.at(match.start()) for match in re.finditer(rb"export\s*\*\s*from\b", tree.code))
-    return [source for each in statements if each.type == "export_statement" and (source := _source_of(each))]
+    statements = (
+        tree.at(match.start()) for match in re.finditer(rb"export\s*(?:/\*.*?\*/\s*)?\*", tree.code)
+    )
+    return [
+        _source_of(each)
+        for each in statements
+        if each.type == "export_statement" and each.children()[:1] == [each.field("source")]
+    ]
 
 
 def names_exported_by(node: Node, child: Node) -> Iterator[str]:
     """The names under which `node`, if it is an export, offers the `child` inside it."""
     if node.type == "export_specifier":
-        yield node.text.split()[-1]
+        yield _exported_as(node)
     elif node.type == "export_statement" and child is node.field("source"):
-        yield from (each.text.split()[-1] for clause in node.children()[:-1] for each in clause.children())
+        for part in node.children()[:-1]:
+            yield from map(_exported_as, [part] if part.type in _CLAUSES else part.children())
     elif node.type == "export_statement":
         yield from ["default"] if _is_default(node) else []
-    elif isinstance(form := node.form, forms.Assign) and _is_exports(form.target):
+    elif isinstance(form := node.form, forms.Assign) and is_exports(form.target):
         yield from [] if isinstance(child.form, forms.Mapping) else ["default"]
 
 
@@ -90,7 +118,7 @@ def _source_of(statement: Node) -> str:
     return str(source.form.value) if source and isinstance(source.form, forms.Literal) else ""
 
 
-def _is_exports(node: Node) -> bool:
+def is_exports(node: Node) -> bool:
     form = node.form
     return last_name(node) == "exports" and (
         not isinstance(form, forms.Member) or last_name(form.target) == "module"

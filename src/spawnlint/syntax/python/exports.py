@@ -22,8 +22,9 @@ def whole_exports(tree: Tree) -> list[Node]:
 
 
 def star_imports(tree: Tree) -> list[str]:
+    """The last comes first, since it overrides the others."""
     imports = (tree.at(match.start()).form for match in re.finditer(rb"import[ \t]*\*", tree.code))
-    return [form.star_from for form in imports if isinstance(form, forms.Import) and form.star_from]
+    return [form.star_from for form in imports if isinstance(form, forms.Import) and form.star_from][::-1]
 
 
 def names_exported_by(node: Node, child: Node) -> Iterator[str]:
