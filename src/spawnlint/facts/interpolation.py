@@ -88,9 +88,16 @@ class Hole:
 
     def _is_meant(self, source: Source) -> bool:
         named = guesses.content_of(last_name(self.written))
-        if self.position.starts_command and named is Content.SHELL_TEXT:
-            return True
-        if self.position.starts_word and source.origin is not Origin.THIRD_PARTY:
+        if self.position.starts_command:
+            if (
+                Content.SHELL_TEXT in (named, guesses.content_of(last_name(self.shown)))
+                or source.origin is Origin.OWN_PATH
+            ):
+                return True
+        is_seen_to_be_foreign = (
+            source.origin is Origin.THIRD_PARTY and source.content is not Content.FREE_TEXT
+        )
+        if self.position.starts_word and not is_seen_to_be_foreign:
             if Content.SHELL_TEXT in (named, source.content):
                 return True
             # Whoever calls `git(args)` writes shell text, and is judged for it.
@@ -217,7 +224,9 @@ class Layout:
     def _read_parts(
         self, text: Text, written: Node, start: Position, following: str, hazards: Hazards, depth: int
     ) -> list[Position]:
-        parts = [each.values[0] if type(each) is OneOf and len(each.values) == 1 else each for each in text.parts]
+        parts = [
+            each.values[0] if type(each) is OneOf and len(each.values) == 1 else each for each in text.parts
+        ]
         parts = [each for each in parts if not (type(each) is Constant and each.value == "")]
         positions = [start]
         for index, part in enumerate(parts):

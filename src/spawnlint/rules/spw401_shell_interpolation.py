@@ -72,7 +72,7 @@ def shell_interpolation(call: SpawnCall) -> Iterator[Problem]:
 
 
 def _fix(call: SpawnCall, script: Script) -> Rewrite | None:
-    from spawnlint.fix.edits import shell
+    from spawnlint.fix.edits import shell, statement_of
 
     if not script.program and (changes := shell.to_argument_list(call)):
         risk = "values are no longer split or expanded, and a missing program gives another error"
@@ -84,7 +84,13 @@ def _fix(call: SpawnCall, script: Script) -> Rewrite | None:
         and is_posix
         and not any(map(shell.is_windows_script, call.command.programs))
     ):
-        holes = [hole for each in scripts_of(call) for hole in each.holes if hole.danger]
+        # One text may be harmful in a different place for each caller.
+        scripts = [each for sibling in call.siblings for each in scripts_of(sibling)]
+        holes = [hole for each in scripts for hole in each.holes if hole.danger]
+        statements = {
+            statement_of(hole.shown) for each in scripts_of(call) for hole in each.holes if hole.danger
+        }
+        holes = [hole for hole in holes if statement_of(hole.shown) in statements]
         if changes := shell.with_values_quoted(call, holes):
             risk = "the value is no longer split or expanded, and the quoting is wrong for Windows"
             return Rewrite("unsafe", "quote with `shlex.quote`", *changes, risk=risk)

@@ -203,9 +203,9 @@ def _listed(at: Node, items: list[str]) -> str:
 
 def with_values_quoted(call: SpawnCall, holes: list[Hole]) -> list[Change] | None:
     """Python: `f"cat {name} | wc"` becomes `f"cat {shlex.quote(name)} | wc"`."""
-    flow, tree = call.flow, holes[0].written.tree
-    slots = {hole.written: hole.quoting for hole in holes}
-    if len(slots) < len({(hole.written, hole.quoting) for hole in holes}):
+    flow, tree = call.flow, holes[0].shown.tree
+    slots = {hole.shown: hole.quoting for hole in holes}
+    if len(slots) < len({(hole.shown, hole.quoting) for hole in holes}):
         return None
     changes = []
     for node, quoting in slots.items():
