@@ -9,47 +9,50 @@ from spawnlint.syntax import forms
 from spawnlint.syntax.targets import binder_of, member_of
 
 if TYPE_CHECKING:
+    from spawnlint.dataflow.solver import Flow
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.forms import Node
     from spawnlint.syntax.tree import Tree
 
 _HASHBANG = rb"#![^\n]*[/ ](?:bun|deno)\b"
-_OWN_MODULE = r"(?:bun(?:[:.]|$)|jsr:|npm:|https?:)"
+_OWN_MODULE = rb"""bun[:'"]|jsr:|npm:|https:"""
 
 
 def never_runs_on_node(call: SpawnCall) -> bool:
     """On Node, the file could not load, or the code around the call would throw."""
-    for node in (call.node, *call.callers):
-        tree = node.tree
-        if tree.code.startswith(b"#!") and re.match(_HASHBANG, tree.code):
-            return True
-        if _imports_their_module(tree) or any(_needs_global(node, name) for name in ("Bun", "Deno")):
-            return True
-    return False
+    return any(
+        scope.contains(node)
+        for node in (call.node, *call.callers)
+        for scope in call.flow.ask(_scopes, node.tree)
+    )
+
+
+def _scopes(_: Flow, tree: Tree) -> tuple[Node, ...]:
+    """The file, or those of its functions, that need Bun or Deno."""
+    if (tree.code.startswith(b"#!") and re.match(_HASHBANG, tree.code)) or _imports_their_module(tree):
+        return (tree.root,)
+    return tuple({use.owner: None for name in ("Bun", "Deno") for use in _certain_uses(tree, name)})
 
 
 def _imports_their_module(tree: Tree) -> bool:
-    starts = (quote + start for quote in (b"'", b'"') for start in (b"bun", b"jsr:", b"npm:", b"https:"))
-    for start in starts:
-        offset = -1
-        while (offset := tree.code.find(b"from " + start, offset + 1)) >= 0:
-            statement = tree.at(offset)
-            if isinstance(statement.form, forms.Import) and not statement.text.startswith("import type"):
-                module = statement.field("source")
-                if module and re.match(_OWN_MODULE, module.text[1:-1]):
+    for word in ("bun", "jsr", "npm", "https"):
+        for offset in tree.find(word, tree.root):
+            if tree.code.endswith((b'from "', b"from '"), 0, offset):
+                statement = tree.at(offset - 2)
+                is_import = isinstance(statement.form, forms.Import) and not statement.text.startswith(
+                    "import type"
+                )
+                if is_import and re.compile(_OWN_MODULE).match(tree.code, offset):
                     return True
     return False
 
 
-def _needs_global(call: Node, name: str) -> bool:
-    uses = [node for node in call.tree.nodes_of(name, call.tree.root) if isinstance(node.form, forms.Name)]
+def _certain_uses(tree: Tree, name: str) -> list[Node]:
+    uses = [node for node in tree.nodes_of(name, tree.root) if isinstance(node.form, forms.Name)]
     # A declaration, or a test such as `typeof Bun`, is for code that may run elsewhere.
     if any(binder_of(use) or not member_of(use) for use in uses):
-        return False
-    return any(
-        use.owner.contains(call) and not any(_is_conditional(use, above) for above in use.ancestry())
-        for use in uses
-    )
+        return []
+    return [use for use in uses if not any(_is_conditional(use, above) for above in use.ancestry())]
 
 
 def _is_conditional(use: Node, above: Node) -> bool:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from spawnlint.catalog.helper import HELPER_WRAPPERS
 from spawnlint.rules import RULES
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
 
 _SHELL_RULES = ("SPW401", "SPW402")
+_wraps: WeakKeyDictionary[SpawnCall, Rewrite | str] = WeakKeyDictionary()  # by the first caller of a spawn
 
 
 def gets_a_file(call: SpawnCall) -> bool:
@@ -35,10 +36,13 @@ def wrap_help(call: SpawnCall) -> str:
 
 
 def wrap_fix(call: SpawnCall) -> Rewrite | str:
-    return _why_helper_is_idle(call) or _wrap_for_all_callers(call.siblings[0])
+    if reason := _why_helper_is_idle(call):
+        return reason
+    if (first := call.siblings[0]) not in _wraps:
+        _wraps[first] = _wrap_for_all_callers(first)
+    return _wraps[first]
 
 
-@lru_cache(maxsize=1)  # the callers of one spawn come together
 def _wrap_for_all_callers(first: SpawnCall) -> Rewrite | str:
     """One edit serves every caller, so it must suit each."""
     from spawnlint.facts.stdin_needs import command_lines, risk_in, scripts_in

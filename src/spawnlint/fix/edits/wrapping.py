@@ -13,6 +13,7 @@ from spawnlint.syntax.targets import last_name
 if TYPE_CHECKING:
     from tree_sitter import Node as RawNode
 
+    from spawnlint.dataflow.solver import Flow
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.forms import Node
     from spawnlint.syntax.tree import Tree
@@ -33,7 +34,7 @@ def wrapping(call: SpawnCall) -> list[Change] | str:
         return "the code around the call does not parse"
     if call.language == "python":
         return _python_obstacle(call) or _around(node.tree, function.span, ")")
-    return _javascript_obstacle(call) or _javascript_wrapping(node, function)
+    return _javascript_obstacle(call) or _javascript_wrapping(call.flow, node, function)
 
 
 def _around(tree: Tree, span: tuple[int, int], closing: str) -> list[Change]:
@@ -57,10 +58,18 @@ def _python_obstacle(call: SpawnCall) -> str | None:
     before = tree.code[line_start(tree, statement.start) : statement.start]
     if b"__future__" in before or (before and re.search(rb"['\"]\s*;", before)):
         return "the call shares a line with a statement that must come first"
-    prints = (tree.at(at) for at in tree.find("print", tree.root) if tree.code.startswith(b"print ", at))
-    if b"python2" in tree.code[:40] or any(each.type == "print_statement" for each in prints):
+    if call.flow.ask(_signs_of_python_2, tree):
         return "the helper needs Python 3"
     return None
+
+
+def _signs_of_python_2(_: Flow, tree: Tree) -> tuple[int, ...]:
+    prints = (at for at in tree.find("print", tree.root) if tree.code.startswith(b"print ", at))
+    return (
+        (0,)
+        if b"python2" in tree.code[:40]
+        else tuple(at for at in prints if tree.at(at).type == "print_statement")
+    )
 
 
 def _javascript_obstacle(call: SpawnCall) -> str | None:
@@ -103,7 +112,7 @@ def _is_turned_into_text(call: SpawnCall, function: Node) -> bool:
     return False
 
 
-def _javascript_wrapping(node: Node, function: Node) -> list[Change] | str:
+def _javascript_wrapping(flow: Flow, node: Node, function: Node) -> list[Change] | str:
     tree, form, callee = node.tree, node.form, node.raw.child_by_field_name("function")
     assert isinstance(form, forms.Call) and callee
     if form.callee is not function:  # `.call` and `.apply` give their own `this`, which is passed on
@@ -111,7 +120,7 @@ def _javascript_wrapping(node: Node, function: Node) -> list[Change] | str:
         return _CUTS_CHAIN if is_cut else _around(tree, function.span, ")")
     if isinstance(function.form, forms.Operation) and function.form.operator == ",":
         return _around(tree, function.raw.named_children[-1].byte_range, ")")
-    if (receiver := _receiver(function)) is None:
+    if (receiver := _receiver(flow, function)) is None:
         return "the receiver may have side effects, so it cannot be written twice"
     if not _is_optional(callee) or _has_question_dot(node.raw):
         return _around(tree, function.span, receiver + ")")
@@ -121,7 +130,7 @@ def _javascript_wrapping(node: Node, function: Node) -> list[Change] | str:
     return _around(tree, function.span, f'{receiver}, "required")?.' if receiver else ")?.")
 
 
-def _receiver(function: Node) -> str | None:
+def _receiver(flow: Flow, function: Node) -> str | None:
     """`, cp` for `cp.execSync`. Even the module is passed, since a double put on it may use its `this`."""
     form, written = function.form, function.raw.child_by_field_name("object")
     if not isinstance(form, forms.Member) or not written or _is_dynamic_import(form.target):
@@ -129,7 +138,7 @@ def _receiver(function: Node) -> str | None:
     if isinstance(form.target.form, forms.This) and form.target.form.is_super:
         return ", this"
     text = function.tree.source.text(written.byte_range)
-    if not _is_repeatable(function) or re.search(r"/[/*]|\\\s", text):
+    if not _is_repeatable(function, flow.ask(_getters, function.tree)) or re.search(r"/[/*]|\\\s", text):
         return None
     return ", " + re.sub(r"\s*[\r\n]\s*", " ", re.sub(r"\s*[\r\n]\s*(?=\??\.)", "", text))
 
@@ -138,15 +147,16 @@ def _is_dynamic_import(node: Node) -> bool:
     return re.match(r"await\s+import\b", node.text) is not None
 
 
-def _is_repeatable(node: Node) -> bool:
+def _getters(_: Flow, tree: Tree) -> tuple[str, ...]:
+    found = (node.form for node in tree.nodes_of("get", tree.root))
+    return tuple(each.name.text for each in found if isinstance(each, forms.Function) and each.name)
+
+
+def _is_repeatable(node: Node, getters: tuple[str, ...] = ()) -> bool:
     form = node.form
     if isinstance(form, forms.Member):
-        if isinstance(form.key, str):
-            keys = node.tree.nodes_of(form.key.lstrip("#"), node.tree.root) if node.tree.has("get") else []
-            is_plain = not any(getattr(key.parent.form, "is_getter", False) for key in keys)
-        else:
-            is_plain = _is_repeatable(form.key)
-        return is_plain and _is_repeatable(form.target)
+        is_plain = form.key not in getters if isinstance(form.key, str) else _is_repeatable(form.key, getters)
+        return is_plain and _is_repeatable(form.target, getters)
     if isinstance(form, forms.Call):
         return last_name(form.callee) == "require" and all(map(_is_repeatable, form.arguments))
     return isinstance(form, forms.Name | forms.This | forms.Literal)
