@@ -19,14 +19,12 @@ Answer = TypeVar("Answer")
 
 class Disk:
     def stream_need(self, folder: str, scripts: Iterable[str]) -> str | None:
-        """Why one of the scripts needs a stream. Each is sought from `folder` up to the repository's top."""
+        """Why one of the scripts needs a stream."""
         from spawnlint.catalog.streams import stream_need_in
+        from spawnlint.check.scripts import located
 
-        top = repository_of(folder) or os.getcwd()
-        for script in scripts:
-            above = folder
-            while (text := read_or_none(os.path.join(above, script))) is None and len(above) > len(top):
-                above = os.path.dirname(above)
+        for script, path in located(folder, scripts):
+            text = read_or_none(path)
             if text and (word := stream_need_in(text.decode(errors="replace"))):
                 return f"{script} needs a stream for `{word}`"
         return None

@@ -58,18 +58,14 @@ def _python_obstacle(call: SpawnCall) -> str | None:
     before = tree.code[line_start(tree, statement.start) : statement.start]
     if b"__future__" in before or (before and re.search(rb"['\"]\s*;", before)):
         return "the call shares a line with a statement that must come first"
-    if call.flow.ask(_signs_of_python_2, tree):
+    if b"python2" in tree.code[:40] or call.flow.ask(_print_statements, tree):
         return "the helper needs Python 3"
     return None
 
 
-def _signs_of_python_2(_: Flow, tree: Tree) -> tuple[int, ...]:
+def _print_statements(_: Flow, tree: Tree) -> tuple[int, ...]:
     prints = (at for at in tree.find("print", tree.root) if tree.code.startswith(b"print ", at))
-    return (
-        (0,)
-        if b"python2" in tree.code[:40]
-        else tuple(at for at in prints if tree.at(at).type == "print_statement")
-    )
+    return tuple(at for at in prints if tree.at(at).type == "print_statement")
 
 
 def _javascript_obstacle(call: SpawnCall) -> str | None:
