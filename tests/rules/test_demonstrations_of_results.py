@@ -9,7 +9,7 @@ import sys
 from importlib.resources import files
 
 import pytest
-from support import lint, spawnlint
+from support import DEFAULT_CODES, lint, spawnlint
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the children are POSIX programs")
 
@@ -21,6 +21,7 @@ import { promisify } from "node:util";
 """,
 }
 IMPORT_JAVASCRIPT_HELPER = 'import { withInputFile } from "./with-input-file.mjs";\n'
+CODES = DEFAULT_CODES - {"SPW107"}  # which also names the fault of the child that opens /dev/stdin
 IMPORT_PYTHON_HELPER = "from spawnlint.runtime import with_input_file\n"
 
 
@@ -34,7 +35,7 @@ def run(tmp_path, run_script):
         script.write_text(PRELUDES[language] + code + "\n")
         result = run_script(script, *args)
         assert not result.timed_out
-        codes = [finding.code for finding in lint(script.name, script.read_text())]
+        codes = [finding.code for finding in lint(script.name, script.read_text(), CODES)]
         assert codes == ([reported] if reported else [])
         return result
 

@@ -13,6 +13,7 @@ from spawnlint.dataflow import classes
 from spawnlint.dataflow.forward_steps import Move, steps_from, steps_from_target
 from spawnlint.dataflow.values import Closure, Constant, Instance, Items, Record, Value, unedited
 from spawnlint.syntax import forms
+from spawnlint.syntax.behaviour import Behaviour
 from spawnlint.syntax.damage import note_damaged_token
 from spawnlint.syntax.targets import access_at, binder_of, call_of, last_name, member_of
 
@@ -174,5 +175,6 @@ def calls_using(flow: Flow, function: Node) -> list[Node]:
     if isinstance(function.parent.form, forms.Call):
         return [function.parent]
     access = member_of(function)
-    call = access and flow.language.methods.get(last_name(access)) in ("call", "apply") and call_of(access)
+    behaviour = access and flow.language.methods.get(last_name(access))
+    call = access and behaviour in (Behaviour.CALL, Behaviour.APPLY) and call_of(access)
     return [call] if call else []

@@ -6,10 +6,11 @@ goes further, the last use is one of the `ESCAPES`.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from spawnlint.dataflow.forward import functions_run_by, parameters_of, times_named
+from spawnlint.dataflow.forward_calls import Stack, other_results, parameter_for, resolved_with
 from spawnlint.dataflow.forward_reads import (
     Read,
     classes_of,
@@ -24,7 +25,7 @@ from spawnlint.dataflow.places import class_around
 from spawnlint.dataflow.texts import constant_strings
 from spawnlint.dataflow.values import Closure, External, Items, Partial, Pending, Record, unedited
 from spawnlint.syntax import forms
-from spawnlint.syntax.control import jump_ending
+from spawnlint.syntax.behaviour import Behaviour
 from spawnlint.syntax.forms import Node
 from spawnlint.syntax.targets import call_of, last_name
 
@@ -43,7 +44,6 @@ _RETURN_THEIR_ARGUMENT = frozenset(
 _MOST_ALIASES, _DEEPEST_CALL, _DEEPEST_MEMBER = 2000, 8, 4  # past these, the value counts as escaped
 
 Path = tuple[str, ...]
-Stack = tuple[tuple[Node, Node], ...]  # each call with the function that it runs, outermost first
 
 
 class Use(NamedTuple):
@@ -95,18 +95,6 @@ def promise_around(executor: Node) -> Node | None:
     """The `new Promise(…)` that a function is given to."""
     call = executor.parent.form
     return executor.parent if isinstance(call, forms.Call) and last_name(call.callee) == "Promise" else None
-
-
-def stack_of(node: Node, callers: Sequence[Node]) -> Stack:
-    """The stack on which `node` runs, from the calls that lead there, innermost first."""
-    stack = []
-    for call in callers:
-        function = node.owner
-        while function.depth and isinstance(function.parent.form, forms.Call) and not call_of(function):
-            function = function.owner  # a callback runs on behalf of the function around it
-        stack.append((call, function))
-        node = call
-    return tuple(reversed(stack))
 
 
 def uses_of(flow: Flow, node: Node) -> list[Use]:
@@ -269,17 +257,17 @@ class Walk:
         """A method of a list that holds the value, or of a promise of such a container."""
         assert isinstance(call.form, forms.Call)
         behaviour, callbacks = self._flow.language.methods.get(method), call.form.arguments[:1]
-        if behaviour in ("each", "map") and callbacks:
+        if behaviour in (Behaviour.EACH, Behaviour.MAP) and callbacks:
             self._call_back(callbacks[0], 0, alias._replace(keys=alias.keys[:-1]))
-        elif behaviour == "then" and callbacks:
+        elif behaviour is Behaviour.THEN and callbacks:
             self._call_back(callbacks[0], 0, alias)
-        elif behaviour != "append":
+        elif behaviour is not Behaviour.APPEND:
             self._record(Move.STORED, alias)
 
     def _pass(self, call: Node, alias: Use) -> None:
         assert isinstance(call.form, forms.Call)
         flow, callee = self._flow.local, call.form.callee
-        is_appended = flow.language.methods.get(last_name(callee)) == "append"
+        is_appended = flow.language.methods.get(last_name(callee)) is Behaviour.APPEND
         if is_appended and isinstance(callee.form, forms.Member):
             if self._put_in(callee.form.target, "", alias):
                 return
@@ -295,7 +283,7 @@ class Walk:
         if len(functions) != 1 or len(alias.stack) >= _DEEPEST_CALL:
             return False
         function = functions[0]
-        parameter = _parameter_for(alias.node, invocation, function)
+        parameter = parameter_for(alias.node, invocation, function)
         if not parameter or any(function is running for _, running in alias.stack):
             return False
         before = len(self._pending)
@@ -328,7 +316,7 @@ class Walk:
         if not (promise and first and place.writes and first[0].contains(place.writes[0])):
             return False
         others = (read for read in place.reads if read is not function)
-        self._go(promise, alias, map(_resolved_with, others))
+        self._go(promise, alias, map(resolved_with, others))
         return True
 
     def _return(self, function: Node, alias: Use) -> None:
@@ -343,7 +331,7 @@ class Walk:
             calls = [call for callers in found for call, _ in callers.calls]
         for call in calls:
             origin = call if function.contains(alias.origin) else alias.origin
-            self._go(call, alias._replace(origin=origin), _other_results(function, alias.node))
+            self._go(call, alias._replace(origin=origin), other_results(function, alias.node))
 
 
 def _picked(alias: Use, key: str) -> Use | None:
@@ -365,37 +353,3 @@ def alternatives(operand: Node) -> list[Node]:
     form = operand.parent.form
     choices = form.arms if isinstance(form, forms.Branch) else getattr(form, "operands", [])
     return [each for each in choices if each is not operand]
-
-
-def _resolved_with(resolve: Node) -> Node:
-    form = resolve.parent.form
-    return (
-        form.arguments[0] if isinstance(form, forms.Call) and call_of(resolve) and form.arguments else resolve
-    )
-
-
-def _other_results(function: Node, result: Node) -> list[Node]:
-    """The function itself stands for a `return` without a value, and for running off its end."""
-    form = function.form
-    if not isinstance(form, forms.Function) or form.body is result:
-        return []
-    jumps = (node.form for node in function.tree.nodes_of("return", form.body) if node.owner is function)
-    results = [jump.value or function for jump in jumps if isinstance(jump, forms.Jump)]
-    return [each for each in results if each is not result] + ([] if jump_ending(form.body) else [function])
-
-
-def _parameter_for(argument: Node, invocation: Invocation, function: Node) -> Node | None:
-    parameters = parameters_of(function)
-    for index, value in enumerate(invocation.arguments.positional):
-        if type(value) is not Pending:
-            break  # after a spread, positions are unknown
-        if value.node is argument:
-            is_plain = not any(isinstance(each.form, forms.Spread) for each in parameters[: index + 1])
-            return parameters[index] if is_plain and index < len(parameters) else None
-    for field in invocation.arguments.keywords:
-        if type(field.value) is Pending and field.value.node is argument and field.key:
-            named = (
-                each for each in parameters if last_name(getattr(each.form, "target", each)) == field.key
-            )
-            return next(named, None)
-    return None

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Gives
 from spawnlint.dataflow import feasibility
+from spawnlint.dataflow.forward_calls import Stack, stack_of
 from spawnlint.dataflow.forward_reads import classes_of, lineage
 from spawnlint.dataflow.forward_steps import Move
-from spawnlint.dataflow.forward_uses import ESCAPES, Path, Stack, Use, Walk, callee_paths, stack_of
+from spawnlint.dataflow.forward_uses import ESCAPES, Path, Use, Walk, callee_paths
 from spawnlint.dataflow.places import class_around
 from spawnlint.dataflow.texts import constants
-from spawnlint.dataflow.values import Pending
+from spawnlint.dataflow.values import Layer, Pending
 from spawnlint.facts.event import Event
 from spawnlint.facts.functions import (
     arguments_of,
@@ -41,7 +42,7 @@ _SENDS_SIGNAL = {"os.kill", "os.killpg", "process.kill"}
 
 
 def gives_own_result(call: SpawnCall) -> bool:
-    is_indirect = any(each.is_deferred or "promisify" in each.wrappers for each in call.invocations)
+    is_indirect = any(each.is_deferred or Layer.PROMISIFY in each.wrappers for each in call.invocations)
     return not (is_indirect or call.is_configured)
 
 

@@ -1,4 +1,4 @@
-"""Where a Node program gathers the chunks of a child's output, and what it does with them afterwards."""
+"""Where a Node program gathers the chunks of a child's output."""
 
 from __future__ import annotations
 
@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from spawnlint.dataflow.forward import member_uses, parameters_of
 from spawnlint.dataflow.forward_reads import classes_of, field_reads
 from spawnlint.dataflow.forward_steps import Move, steps_from
-from spawnlint.dataflow.forward_uses import Walk, alternatives, callee_paths, functions_in, uses_of
+from spawnlint.dataflow.forward_uses import Walk, callee_paths, functions_in, uses_of
 from spawnlint.dataflow.texts import constants
 from spawnlint.dataflow.values import Closure, Items, Pending, unedited
 from spawnlint.facts.functions import arguments_of, callee_of
-from spawnlint.facts.guesses import is_message_function
 from spawnlint.facts.listener import Listener, is_listener
+from spawnlint.facts.purposes import SEARCHES, SIZES
 from spawnlint.syntax import forms
 from spawnlint.syntax.targets import binder_of, call_of, last_name, member_of
 
@@ -24,10 +24,7 @@ if TYPE_CHECKING:
     from spawnlint.facts.child import Child
     from spawnlint.syntax.forms import Node
 
-_SIZES = ("length", "byteLength")
 _ADDS = ("push", "unshift", "append", "add")
-_SEARCHES = ("includes", "startsWith", "endsWith", "indexOf")
-_RESHAPES = ("trim", "trimEnd", "slice", "substring", "toString", "toLowerCase", "join")
 _MOST_STEPS = 200
 
 
@@ -37,14 +34,6 @@ class Chunk(Enum):
     BYTES = auto()
     TEXT = auto()  # decoded as UTF-8 on its own
     OTHER = auto()  # decoded in some other way, or changed by code that cannot be seen
-
-
-class Purpose(Enum):
-    """What gathered output is used for."""
-
-    MESSAGE = auto()  # it explains a failure
-    SEARCH = auto()  # it is tested, for being empty or for some ASCII text
-    DATA = auto()
 
 
 class Store:
@@ -153,7 +142,7 @@ class Collector:
             else:
                 self._used_as(chunk)
                 if move in (Move.WRAPPED, Move.SPREAD) or (
-                    move is Move.PICKED and key not in (*_SIZES, *_SEARCHES)
+                    move is Move.PICKED and key not in (*SIZES, *SEARCHES)
                 ):
                     self._follow(call_of(onward) or onward, chunk, is_combined or move is Move.WRAPPED)
 
@@ -243,56 +232,3 @@ def _writers(flow: Flow, sink: Node) -> list[Node]:
     options = (each for call in made if call for each in arguments_of(call)[:1])
     found = (each.value for given in options for each in flow.local.lookup(Pending(given, None), "write"))
     return [each.node for value in found for each in flow.local.force(value) if type(each) is Closure]
-
-
-def purposes_of(flow: Flow, read: Node, stream: str, depth: int = 12) -> set[Purpose]:
-    """What becomes of gathered output. Stderr that is printed, quoted or put beside a result is a message."""
-    flow.spend(1)
-    purposes: set[Purpose] = set()
-
-    def follow(node: Node) -> None:
-        purposes.update(purposes_of(flow, node, stream, depth - 1) if depth else [Purpose.DATA])
-
-    for move, onward, key in steps_from(read):
-        is_text = move is Move.SHOWN or getattr(onward.form, "operator", "") == "+"
-        has_fallback = move is Move.CHOSEN and any(_is_wording(each) for each in alternatives(read))
-        is_beside_result = move is Move.WRAPPED and isinstance(onward.form, forms.Mapping)
-        if stream == "stderr" and (is_text or has_fallback or is_beside_result):
-            purposes.add(Purpose.MESSAGE)
-        elif move is Move.PASSED:
-            name = last_name(callee_of(onward))
-            if _reports_failure(onward) or (stream == "stderr" and is_message_function(name)):
-                purposes.add(Purpose.MESSAGE)
-            elif name in ("concat", "String"):
-                follow(onward)
-            else:
-                purposes.add(Purpose.SEARCH if name in ("parseInt", "parseFloat", "Number") else Purpose.DATA)
-        elif move is Move.PICKED and (key in _SIZES or (key in _SEARCHES and _seeks_ascii(onward.parent))):
-            purposes.add(Purpose.SEARCH)
-        elif move is Move.PICKED and key in _RESHAPES:
-            follow(onward.parent)
-        elif is_text or move in (Move.COPIED, Move.CHOSEN):
-            follow(onward)
-        elif move is Move.BOUND and isinstance(onward.form, forms.Name):
-            for each in flow.places.variable(onward).readers.get(onward, ()):
-                if each.owner is onward.owner and each.start > onward.parent.end:
-                    follow(each)
-        else:
-            purposes.add(Purpose.SEARCH if move is Move.TESTED else Purpose.DATA)
-    return purposes
-
-
-def _is_wording(node: Node) -> bool:
-    return isinstance(node.form, forms.Template) or bool(
-        isinstance(node.form, forms.Literal) and node.form.value
-    )
-
-
-def _reports_failure(call: Node) -> bool:
-    is_thrown = getattr(call.parent.form, "keyword", "") == "raise"
-    return is_thrown or last_name(callee_of(call)).endswith("Error")
-
-
-def _seeks_ascii(call: Node) -> bool:
-    sought = [each.form for each in arguments_of(call)[:1]]
-    return any(isinstance(each, forms.Literal) and str(each.value).isascii() for each in sought)

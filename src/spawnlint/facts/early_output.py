@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from spawnlint.dataflow.forward_steps import Move
 from spawnlint.dataflow.forward_uses import UNLISTENS, functions_in
-from spawnlint.facts.collected import Purpose, collectors_of, purposes_of
+from spawnlint.facts.collected import collectors_of
 from spawnlint.facts.functions import callee_of, calls_in
+from spawnlint.facts.purposes import Purpose, purposes_of
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import conditions_of
 

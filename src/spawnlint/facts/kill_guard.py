@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.check.prefilter.javascript import may_guard_kill
 from spawnlint.dataflow.forward import member_uses
 from spawnlint.dataflow.forward_uses import external_paths
 from spawnlint.dataflow.texts import constants
@@ -27,7 +26,7 @@ class KillGuard:
 
 
 def kill_guards(flow: Flow) -> list[KillGuard]:
-    if flow.language.name != "javascript" or (flow.shortcuts and not may_guard_kill(flow.tree.code)):
+    if flow.language.name != "javascript" or not member_uses(flow, "killed"):
         return []
     kills: dict[object, list[Node]] = defaultdict(list)
     signalled: list[tuple[object, Node, Node]] = []

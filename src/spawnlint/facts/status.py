@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from spawnlint.catalog.records import Gives
+from spawnlint.dataflow.forward_calls import Stack, stack_of
 from spawnlint.dataflow.forward_steps import Move
-from spawnlint.dataflow.forward_uses import Stack, Use, Walk, callee_paths, external_paths, stack_of
+from spawnlint.dataflow.forward_uses import Use, Walk, callee_paths, external_paths
 from spawnlint.facts.child import EXITS, child_of, gives_own_result
 from spawnlint.facts.functions import arguments_of, handler_around, is_awaited
 from spawnlint.facts.status_checks import (

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from spawnlint.facts.child import child_of
-from spawnlint.facts.watchdog import timers_that_give_up
+from spawnlint.facts.giving_up import timers_that_give_up
 from spawnlint.rules.rule import BOTH, Problem, rule
 from spawnlint.rules.shared import OR_RUN_BOUNDED
 

@@ -5,9 +5,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Gives
-from spawnlint.facts.child import own_child_of
-from spawnlint.facts.collected import Collector, Purpose, collectors_of, purposes_of
+from spawnlint.facts.child import child_of
+from spawnlint.facts.collected import Collector, collectors_of
 from spawnlint.facts.pipes import prints_little, readers_of
+from spawnlint.facts.purposes import Purpose, purposes_of
 from spawnlint.rules.rule import JAVASCRIPT, Problem, Rewrite, rule
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ def split_characters(call: SpawnCall) -> Iterator[Problem]:
     ```
     """
     # `exec` and `execFile` set an encoding themselves.
-    if call.api.gives is not Gives.PROCESS or not (child := own_child_of(call)):
+    if call.api.gives is not Gives.PROCESS or not (child := child_of(call)):
         return
     collectors = list(collectors_of(child))
     for collector in collectors:
@@ -86,6 +87,8 @@ def _set_encoding(child: Child, listener: Listener, collectors: list[Collector])
         change = insert(tree, method.end - len(listener.use.path[-1]), f"setEncoding({encoding}).")
     for_text = [each.listener.use for each in collectors if each.listener and each.wants_only_text]
     readers = (each.use for each in readers_of(child, listener.name))
+    if child.escapes:
+        return "the child is handed to code that may want its output as bytes"
     if not all(use in for_text or use.path[-1:] in _TAKE_NO_CHUNKS for use in readers):
         return "other code takes this stream's chunks as bytes"
     if stream and not listener.use.is_shared:
