@@ -98,10 +98,16 @@ class Summaries:
     def _settle(self) -> None:
         if self._is_settling or not self._stale:
             return  # the module being analysed is looked at again if this one's summary changes
-        self._is_settling, rounds = True, Counter[str]()
+        self._is_settling, rounds, put_off = True, Counter[str](), set[str]()
         try:
             while self._stale:
                 path = heapq.heappop(self._stale)[1]
+                if path not in put_off and not self._queued.isdisjoint(self._imports_of(path)):
+                    # In a cycle: what it imports may yet change, and it would be analysed again.
+                    put_off.add(path)
+                    self._ranks[path] += len(self._ranks) * len(self._imports_of(path))
+                    heapq.heappush(self._stale, (self._ranks[path], path))
+                    continue
                 self._queued.remove(path)
                 before = self.modules[path]
                 after = self.modules[path] = self._summarise(path, before)

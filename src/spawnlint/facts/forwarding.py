@@ -6,18 +6,20 @@ folder, one argument or the input's text is no wrapper, or much of a program wou
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Gives, Shell
 from spawnlint.dataflow import mutations, sequences
 from spawnlint.dataflow.values import (
+    ABSENT,
     NUMBER,
     Constant,
     Edited,
     Items,
     Many,
     Pending,
+    Record,
     Splat,
     Text,
     Unknown,
@@ -62,7 +64,10 @@ def passed_as_command(spawn: SpawnCall) -> Iterator[Passed]:
     flow, role = spawn.flow.brief, role_of_command(spawn)
     for signature in spawn.signatures:
         yield from passed_in_command(flow, signature.command, role)
-        yield from passed_in_command(flow, Splat(signature.argument_list), role)
+        yield from passed_in_command(flow, signature.argument_list, role)
+        for listed in map(unedited, flow.force(signature.command)):  # `[program, "--version"]`
+            for program in listed.items[:1] if type(listed) is Items else ():
+                yield from passed_in_command(flow, program, role)
     for script in () if spawn.uses_shell else scripts_of(spawn):
         yield from passed_in_command(flow, script.text, Role.SHELL_TEXT)
 
@@ -79,53 +84,51 @@ def role_of_command(spawn: SpawnCall) -> Role:
 
 
 def passed_in_command(flow: Flow, command: Value, role: Role) -> Iterator[Passed]:
-    for value in command_values(flow, command, is_whole=False):
+    """Those that are the whole command, start its line, or are spliced into its list.
+
+    Of `["git", *flags, name]` that is `flags`, and of `f"{program} {name}"` it is `program`.
+    """
+    for value in _values_in(flow, command, _passed_on_parts):
         yield from _as_parameter(value, role)
 
 
-def command_values(flow: Flow, command: Value, *, is_whole: bool) -> Iterator[Value]:
-    """What a command starts with and the lists that are spliced into it or, `is_whole`, all that is in it.
+def words_in(flow: Flow, command: Value) -> Iterator[Value]:
+    """All that goes into a command. Unlike `sequences.expand`, this never multiplies."""
+    return _values_in(flow, command, lambda parts, is_text: parts)
 
-    In `["git", *flags, name]` those are `"git"` and `flags`. Unlike `sequences.expand`, this never multiplies.
-    """
-    pending, seen = [(command, True)], set[Value]()
+
+def _values_in(
+    flow: Flow, command: Value, choose: Callable[[Sequence[Value], bool], Iterable[Value]]
+) -> Iterator[Value]:
+    """`choose` says which items of a list, or parts of a text, to look into."""
+    pending, seen = [command], set[Value]()
     while pending and len(seen) < _MOST_VALUES:
-        part, is_first = pending.pop()
-        is_spliced = type(part) is Splat
+        part = pending.pop()
         for value in flow.force(part.value if type(part) is Splat else part):
             if value in seen:
                 continue
             seen.add(value)
             if type(value) is Edited:
-                edits = mutations.timeline(flow, value, None).latest(value.use, lambda _: False, value.since)[
-                    0
-                ]
-                pending += (
-                    (item, False) for edit in edits for item in edit.items if is_whole or type(item) is Splat
-                )
-                pending.append((Splat(value.base) if is_spliced else value.base, is_first))
+                edits = mutations.timeline(flow, value, None).latest(value.use, lambda _: False, value.since)
+                pending += (value.base, *choose([item for edit in edits[0] for item in edit.items], False))
             elif type(value) is Many:
-                pending.append((value.element, is_first))
+                pending.append(value.element)
             elif type(value) is Items:
-                leads = is_first and not is_spliced
-                pending += (
-                    (item, leads and not index)
-                    for index, item in enumerate(value.items)
-                    if is_whole
-                    or type(item) is Splat
-                    or (is_first and not index and (leads or type(command) is not Splat))
-                )
-            elif type(value) is Text and sequences.is_list(flow, value):
-                pending += ((Splat(each), is_first and not index) for index, each in enumerate(value.parts))
+                pending += choose(value.items, False)
+            elif type(value) is Record:
+                pending += choose([field.value for field in value.fields if field.value], False)
             elif type(value) is Text:
-                parts = [each for each in value.parts if not (type(each) is Constant and each.value == "")]
-                pending += (
-                    (each, not index)
-                    for index, each in enumerate(parts)
-                    if is_whole or (is_first and not index) or _is_named_as_command(each)
-                )
+                pending += value.parts if sequences.is_list(flow, value) else choose(value.parts, True)
             else:
                 yield value
+
+
+def _passed_on_parts(parts: Sequence[Value], is_text: bool) -> list[Value]:
+    if not is_text:
+        return [item for item in parts if type(item) is Splat]
+    first, *others = [each for each in parts if not (type(each) is Constant and each.value == "")] or [ABSENT]
+    is_folder = others and type(others[0]) is Constant and str(others[0].value).startswith("/")
+    return [*(() if is_folder else (first,)), *filter(_is_named_as_command, others)]
 
 
 def _is_named_as_command(part: Value) -> bool:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from spawnlint.dataflow import budget, classes, feasibility
 from spawnlint.dataflow.parameters import callers_of
-from spawnlint.dataflow.values import Closure, External, Frame, Instance
+from spawnlint.dataflow.values import Closure, External, Frame, Instance, Record, unedited
 from spawnlint.facts.forwarding import (
     Passed,
     function_of,
@@ -127,7 +127,8 @@ class Routes:
         flow = self._flow
         by_api, entered = self._targets_of(call, frame)
         commands = [command for wrapper, inside in entered for command in wrapper.commands(flow, inside)]
-        if by_api or not all(is_ordinary_command(flow, command) for command, _ in commands):
+        is_in_object = any(type(unedited(command)) is Record for command, _ in commands)
+        if by_api or is_in_object or not all(is_ordinary_command(flow, command) for command, _ in commands):
             return [each for spawn in spawns for each in passed_as_command(spawn)]
         role = max(map(role_of_command, spawns))
         return [

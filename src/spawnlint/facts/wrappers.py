@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from spawnlint.catalog.shells import SHELL_PROGRAMS, SHELL_VARIABLES
 from spawnlint.dataflow.members import MISSING
 from spawnlint.dataflow.values import ABSENT, Constant, External, Frame, Record, Value, unedited
-from spawnlint.facts.forwarding import DECISIVE_OPTIONS, Passed, command_values
+from spawnlint.facts.forwarding import DECISIVE_OPTIONS, Passed, words_in
 from spawnlint.facts.status import _EXIT_WORDS as EXIT_WORDS
 from spawnlint.modules.summary import ANY_OPTION, Forwards, Role
 from spawnlint.syntax import forms
-from spawnlint.syntax.targets import last_name
+from spawnlint.syntax.targets import access_at, last_name
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
@@ -74,7 +74,7 @@ class Wrapper:
 
     def is_plain(self, flow: Flow, frame: Frame) -> bool:
         """Whether a call only chooses an ordinary program or its arguments, and no rule follows its result."""
-        if self.result & ~Role.STATUS or (self.result and any(map(flow.tree.has, EXIT_WORDS))):
+        if self.result & ~Role.STATUS or (self.result and flow.ask(_exits_with_a_value)[0]):
             return False
         for parameter, role in zip(self.parameters, self.roles, strict=True):
             for value in flow.brief.parameter(parameter, frame) if role else ():
@@ -87,6 +87,32 @@ class Wrapper:
         for parameter, role in zip(self.parameters, self.roles, strict=True):
             if role := role & (Role.ARGUMENTS | Role.SHELL_TEXT):
                 yield from ((value, role) for value in flow.brief.parameter(parameter, frame))
+
+
+def _exits_with_a_value(flow: Flow) -> tuple[bool]:
+    """Whether the checked file may end with a status other than one of its own constants."""
+
+    def is_constant(node: Node) -> bool:
+        form = node.form
+        return (
+            all(map(is_constant, form.arms))
+            if isinstance(form, forms.Branch)
+            else isinstance(form, forms.Literal)
+        )
+
+    for word in EXIT_WORDS:
+        for name in flow.tree.nodes_of(word, flow.tree.root):
+            use = access_at(name, word) or name
+            match use.parent.form:
+                case forms.Call(callee=callee, arguments=statuses) if callee is use:
+                    pass
+                case forms.Assign(target=target, value=forms.Node() as status) if target is use:
+                    statuses = [status]
+                case _:  # it may be handed on as a function
+                    statuses = [use] if word == "exit" and use is not name else []
+            if not all(map(is_constant, statuses)):
+                return (True,)
+    return (False,)
 
 
 def _keyword_of(parameter: Node) -> str:
@@ -104,9 +130,7 @@ def _is_plain_for(flow: Flow, value: Value, role: Role) -> bool:
 
 
 def is_ordinary_command(flow: Flow, command: Value) -> bool:
-    """Whether it is visibly a command, rather than an object that holds one, with nothing notable in it."""
-    words = command_values(flow.brief, command, is_whole=True)
-    return type(unedited(command)) is not Record and not any(map(_is_notable, words))
+    return not any(map(_is_notable, words_in(flow.brief, command)))
 
 
 def _is_notable(word: Value) -> bool:
