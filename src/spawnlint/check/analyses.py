@@ -26,6 +26,9 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 _MOST_BYTES_KEPT = 2 << 20  # of source; its trees and values take some thirty times that
 _DEEPEST_STACK = 4000
+_LARGEST_IMPORT = (
+    1 << 20
+)  # a larger module may turn out too dense to parse, which is no fault of its importer
 
 
 class Analyses:
@@ -75,7 +78,7 @@ class Analyses:
             return NOTHING, frozenset()
 
     def facts_of_module(self, path: str) -> FileFacts | None:
-        if path not in self._facts and (tree := self.tree(path)):
+        if path not in self._facts and (tree := self.tree(path)) and len(tree.code) < _LARGEST_IMPORT:
             self._facts[path] = self._new_facts(tree, self.imports.settings)
         if facts := self._facts.get(path):
             facts.flow.settings = self.imports.settings  # a check of it may have had others
@@ -154,7 +157,8 @@ class _Window:
 
     def tree(self, module: str) -> Tree | None:
         self.used.add(module)
-        return self._analyses.tree(module)
+        tree = self._analyses.tree(module)
+        return tree if tree and len(tree.code) < _LARGEST_IMPORT else None
 
     def summary(self, module: str) -> Summary:
         self.used.add(module)

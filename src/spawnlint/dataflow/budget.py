@@ -17,8 +17,8 @@ THOROUGH = Effort(free_calls=2, most_calls=12, steps=1000, mentions=1000)  # for
 BRIEF = Effort(free_calls=1, most_calls=4, steps=100, mentions=30)  # for commands
 LOCAL = Effort(free_calls=0, most_calls=0, steps=0, mentions=0)
 
-# Wrappers in a row, between a call and its spawn.
-MOST_WRAPPERS = 12
+# Wrappers in a row, between a call and its spawn. A file with more gets SPW001.
+MOST_WRAPPERS = 40
 # Calls nested deeper than this share one result for all their callers.
 MOST_FRAME_DEPTH = 4
 # Layers of `partial` and `bind`.

@@ -29,6 +29,7 @@ class Discovery:
         self.imported = flow.imports.used_in(flow.tree.source)
         self.imported_words = frozenset(each.member or each.name for each in self.imported)
         library_words = {*names.modules, *names.globals, *names.distinctive, *names.wrapper_words}
+        library_words.update(names.installed_in(flow.tree))
         self._words = {*library_words, names.ready_made, *self.imported_words}
         self.seeds = [seed for word in sorted(self._words) for seed in self._seeds(word)]
         # The expressions that can be a spawn function, a wrapper, or a module that holds one.

@@ -12,6 +12,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from spawnlint.dataflow import budget, classes, feasibility
+from spawnlint.dataflow.fixpoint import TooComplex
 from spawnlint.dataflow.parameters import callers_of
 from spawnlint.dataflow.values import Closure, External, Frame, Instance, Record, unedited
 from spawnlint.facts.forwarding import (
@@ -146,8 +147,10 @@ class Routes:
         by_api, entered = self._targets_of(call, frame)
         for kind, invocations in by_api.items():
             yield SpawnCall(self._flow, call, *kind, invocations, frame, callers)
+        if len(set(open_calls)) > budget.MOST_WRAPPERS:
+            raise TooComplex
         # A call that may itself be a spawn is judged as one, and not again inside a stand-in for it.
-        for wrapper, entry in entered if not by_api and len(callers) < budget.MOST_WRAPPERS else ():
+        for wrapper, entry in entered if not by_api else ():
             # Recursion is followed once, since its next round may take another branch.
             for inner in tuple(wrapper.calls) if open_calls.count(wrapper) < 2 else ():
                 inside = _frame_at(inner, entry)

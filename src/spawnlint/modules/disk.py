@@ -13,7 +13,7 @@ from spawnlint.source.kinds import KINDS
 LARGEST_FILE = 32 << 20
 FILE, FOLDER, LINK = 1, 2, 4  # bits; a link also has the bit of what it leads to
 _MANIFESTS = ("package.json", "pyproject.toml", "setup.py", "setup.cfg", "spawnlint.toml")
-_RESOLVED_ENDINGS = (*KINDS, "package.json", "config.json", "workspace.yaml")
+_RESOLVED_ENDINGS = (*KINDS, "package.json", "config.json", "workspace.yaml", "lerna.json", "pyproject.toml")
 _TOOL_FOLDERS = ("__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache")  # these come and go
 _FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 # What decides how imports resolve: by the name of the method that read it and its path, a stamp and a digest.

@@ -17,9 +17,12 @@ if TYPE_CHECKING:
 
 # Each pattern starts with a literal, which lets `re` skip through the text.
 _FROM = re.compile(rb"""from\s*+["']([^"'\n]++)""")
-_CALLS = {name: re.compile(name + rb"""\(\s*+["'`]([^"'`\n]++)""") for name in (b"require", b"import")}
+_CALLS = {
+    name: re.compile(name + rb"""\(\s*+(?:/\*.*?\*/\s*+)*+["'`]([^"'`\n]++)""")
+    for name in (b"require", b"import")
+}
 _PASSED_ON = (
-    rb"""(?:export\s*\*\s*(?:as\s+[\w$]+\s+)?from\s*|(?:\.\.\.|:|exports[\w$.]*\s*=|xportStar\()\s*require\(\s*)"""
+    rb"""(?:export\s*\*[^"';]{0,200}?from\s*|(?:\.\.\.|[:,]|exports[\w$.]*\s*=|xportStar\()\s*require\(\s*)"""
     rb"""["'`]([^"'`\n]+)"""
 )
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
@@ -44,7 +47,12 @@ def specifiers(data: bytes) -> list[str]:
 
 def passed_on(path: str, data: bytes) -> list[str]:
     """The modules whose every name a text may offer to its own importers."""
-    return [each.decode(errors="replace") for each in re.findall(_PASSED_ON, data)]
+    found = re.findall(_PASSED_ON, data)
+    if b"module.exports" in data:  # `const tools = require("./tools"); module.exports = { ...tools }`
+        exported = set(re.findall(rb"(?:\.\.\.|exports = )([\w$]++)(?![.(])", data))
+        required = re.findall(rb""" ([\w$]++) = require\(["']([^"'\n]++)""", data) if exported else ()
+        found += (specifier for name, specifier in required if name in exported)
+    return [each.decode(errors="replace") for each in found]
 
 
 class Resolver:
@@ -73,7 +81,7 @@ class Resolver:
 
     def _targets(self, folder: str, specifier: str) -> Iterator[str]:
         if specifier.startswith(("./", "../")) or specifier in (".", ".."):
-            target = os.path.normpath(os.path.join(folder, specifier))
+            target = os.path.normpath(os.path.join(folder, specifier.partition("?")[0]))
             # A script may import the package's own build, which need not have been made.
             yield from self._packages.sources_of(target) if specifier.startswith("../") else ()
             yield target + os.sep * specifier.endswith(("/", "."))

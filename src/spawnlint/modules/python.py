@@ -6,15 +6,18 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from functools import cache
 
 from stringzilla import rfind
 
 from spawnlint.modules.disk import FILE, FOLDER, Disk
+from spawnlint.modules.python_roots import declared_roots
 
 _STATEMENT = re.compile(
-    rb"from[ \t]++([\w.]++)[ \t\\\r\n]++import[ \t]*+(\((?:[^)#]++|#[^\r\n]*+)*+|(?:[^\r\n#;\\]++|\\\r?\n)*+)"
+    rb"from\b[ \t]*+([\w.\x80-\xff]++)[ \t\\\r\n]++import[ \t]*+"
+    rb"(\((?:[^)#]++|#[^\r\n]*+)*+|(?:[^\r\n#;\\]++|\\\r?\n)*+)"
 )
-_PLAIN_IMPORT = re.compile(rb"import (?<![\w.] import )((?:[\w., \t]++|\\\r?\n)++)")
+_PLAIN_IMPORT = re.compile(rb"import (?<![\w.] import )((?:[\w.\x80-\xff, \t]++|\\\r?\n)++)")
 _DYNAMIC_IMPORT = re.compile(rb"""import_module\(\s*["']([\w.]+)""")
 _STANDARD = sys.stdlib_module_names
 
@@ -26,7 +29,7 @@ def specifiers(data: bytes) -> list[str]:
     end = last + 10_000
     imported = []
     for raw_module, listed in _STATEMENT.findall(data, 0, end):
-        module = raw_module.decode()
+        module = raw_module.decode(errors="replace")
         if module.partition(".")[0] not in _STANDARD:
             prefix = module if module[-1] == "." else module + "."
             imported += [module, *[prefix + name for name in _names(listed)]]
@@ -43,7 +46,9 @@ def passed_on(path: str, data: bytes) -> list[str]:
     """The modules whose every name a text may offer to its own importers."""
     if path.endswith("__init__.py"):
         return specifiers(data)
-    return [module.decode() for module, listed in _STATEMENT.findall(data) if listed[:1] == b"*"]
+    return [
+        module.decode(errors="replace") for module, listed in _STATEMENT.findall(data) if listed[:1] == b"*"
+    ]
 
 
 def _names(listed: bytes) -> list[str]:
@@ -55,7 +60,7 @@ def _names(listed: bytes) -> list[str]:
 
 class Resolver:
     def __init__(self, disk: Disk) -> None:
-        self._disk = disk
+        self._disk, self._declared_roots = disk, cache(lambda folder: tuple(declared_roots(disk, folder)))
         self._search_paths: dict[str, tuple[str, ...]] = {}
         self._resolved: dict[tuple[object, str], str | None] = {}
 
@@ -118,6 +123,7 @@ class Resolver:
 
     def _tops(self, folder: str) -> Iterator[str]:
         """The folders that may be on `sys.path` for a file: a script's own, and those that hold packages."""
+        own = folder
         while self._is_package(folder) and folder != os.path.dirname(folder):
             folder = os.path.dirname(folder)
         for above in self._disk.folders_above(folder):
@@ -125,3 +131,6 @@ class Resolver:
                 yield above
                 if self._disk.entries(above).get("src", 0) & FOLDER:
                     yield os.path.join(above, "src")
+                yield from self._declared_roots(above)
+        if os.path.dirname(own) == folder:
+            yield own  # a folder of scripts often has an `__init__.py`

@@ -13,6 +13,7 @@ from spawnlint.syntax.words import may_matter, offsets_of
 
 _INDIRECT_CALLS = frozenset({"call", "apply", "bind", "sync"})
 _IMPORT_LINE = (b"import ", b"from ", b"export {", b"#", b"//", b"* ")
+_GIVING = rb"(?: {2}| {4}|\t)(?:return|yield) (?:new )?|(?:async )?def .*-> |export .*(?:\): |=> new )"
 _DEFINITION = (
     b"def ",
     b"async def ",
@@ -43,10 +44,13 @@ def _is_used(data: bytes, export: Export, skips_plain_calls: bool) -> bool:
         return True
     for at in offsets_of(data, name):
         line = _line_before(data, at)
-        if data.startswith(b" as ", at + len(name)):
+        if data[at + len(name) : at + len(name) + 40].split()[:1] == [b"as"]:
             return True
         # A subclass or an instance at the top of the module has the member too.
         if export.member and line[:1] not in b" \t" and not line.startswith(_IMPORT_LINE + _DEFINITION):
+            return True
+        # So has what a plain function gives.
+        if export.member and re.compile(_GIVING).fullmatch(line):
             return True
     return not export.member and _may_be_called(data, name, plain_call)
 

@@ -123,7 +123,9 @@ def _function(node: Node) -> Form:
 def _class(node: Node) -> Form:
     bases = node.raw.child_by_field_name("superclasses")
     positional = (
-        [raw for raw in bases.named_children if raw.type in ("identifier", "attribute")] if bases else []
+        [raw for raw in bases.named_children if raw.type in ("identifier", "attribute", "subscript")]
+        if bases
+        else []
     )
     return forms.Class(node.field("name"), [node.adopt(raw) for raw in positional])
 
