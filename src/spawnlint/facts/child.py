@@ -119,6 +119,13 @@ class Child:
         )
         return form.target if last_name(form.target) and not is_returned else None
 
+    @property
+    def is_put_in_field(self) -> bool:
+        """The function that starts it leaves the handle in its object, for whoever calls it."""
+        target = getattr(chain_around(self.start).parent.form, "target", None)
+        holder = target.form.target if target and isinstance(target.form, forms.Member) else None
+        return bool(holder and classes_of(self.flow, holder))
+
     def events(self, uses: list[Use]) -> list[Event]:
         return [Event(self.flow, use) for use in uses]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from spawnlint.facts.functions import calls_leading_to
+from spawnlint.facts.functions import callee_of, calls_leading_to
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import can_follow, completes_cover, jump_ending, loops_around
 
@@ -18,9 +18,11 @@ class Event:
     def __init__(self, flow: Flow, use: Use, site: Node | None = None) -> None:
         self._flow, self.use, self.site = flow, use, site or use.site
         self.name = use.member
-        self.region = self.site.region
-        self.head = self.site.region_to(use.node)
         self.trace = (*(call for call, _ in use.stack), self.site)  # the calls that lead here, then the site
+        # What happens in an imported helper is shown at the call that hands it the child.
+        shown = next((call for call in reversed(self.own_trace) if call.tree is flow.tree), self.site)
+        self.region = shown.region
+        self.head = shown.region_to(use.node if shown is self.site else callee_of(shown))
 
     def beside(self, other: Event) -> list[tuple[Node, Node]]:
         """Where this event and another happen, as seen from a function that leads to both.
@@ -54,14 +56,15 @@ class Event:
         return any(b.end <= a.start and can_follow(a, b) for a, b in self.beside(earlier))
 
     @property
+    def own_trace(self) -> list[Node]:
+        """`trace`, without the calls that the child itself is started under."""
+        return [site for site in self.trace if not _leads_to(site, self.use.origin, self.use)]
+
+    @property
     def loops(self) -> list[Node]:
         """Those that repeat it for one and the same child."""
-        return [
-            loop
-            for site in self.trace
-            for loop in loops_around(site)
-            if not loop.contains(self.use.origin) and not _leads_to(site, self.use.origin, self.use)
-        ]
+        loops = (loop for site in self.own_trace for loop in loops_around(site))
+        return [loop for loop in loops if not loop.contains(self.use.origin)]
 
 
 def _leads_to(call: Node, origin: Node, use: Use) -> bool:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 def timers_that_give_up(child: Child) -> Iterator[Timer]:
     """Those that end the wait for a child while nothing ends the child."""
     flow = child.flow
-    kills = [site for kill in child.possible_kills for site in kill.trace[len(child.stack) :] or kill.trace]
+    kills = [site for kill in child.possible_kills for site in kill.own_trace]
     ends = [(each.trace, each.callback) for each in child.end_listeners]
     if child.call.api.gives is Gives.BUFFERED:
         ends += (((child.start,), each) for each in arguments_of(child.start)[1:][-1:])

@@ -74,8 +74,10 @@ def status_exits(call: SpawnCall) -> list[StatusExit]:
 
 
 def returned_results(call: SpawnCall) -> Iterator[Use]:
-    """Where the child, or its status, is returned to callers that are not in view."""
+    """Where the child, or its status, is returned or left to callers that are not in view."""
     child = child_of(call)
+    if child and child.is_put_in_field:
+        yield Use(child.start, child.start)
     for source in (*([Source(child.uses, "")] if child else ()), *_sources(call)):
         returns = (use for use in source.uses if use.kind is Move.RETURNED)
         yield from (use for use in returns if use.member in ("", source.status))

@@ -69,7 +69,7 @@ def watchdogs(child: Child) -> list[Timer]:
     for kill in (*(each for each in child.possible_kills if each.name != "pid"), *child.kills_by_pid):
         if kill.name == "kill.bind":
             timers += _timers_given(flow, kill.site)
-        for site in kill.trace[len(child.stack) :] or kill.trace:
+        for site in kill.own_trace:
             timers += _timers_running(flow, site.owner)
             races = (race for race in races_in(flow, site.owner) if race.end <= site.start)
             timers += (each for race in races if waits_for_end(child, race) for each in timers_in(flow, race))
