@@ -28,10 +28,11 @@ def _table(names: dict[Origin, str]) -> dict[str, Origin]:
 # By dotted path, with no parentheses. An entry also covers all that is reached through it.
 _PATHS = _table(
     {
-        Origin.PLAIN: """uuid secrets random hashlib time datetime platform base64 ipaddress
-            socket.gethostname getpass.getuser urllib.parse.quote urllib.parse.quote_plus crypto Date Math
-            semver nanoid os.platform os.arch os.hostname os.cpus os.userInfo os.uname
-            os.pipe os.open os.dup process.hrtime os.tmpdir fs.mkdtemp fs.mkdtempSync tempfile""",
+        Origin.PLAIN: """uuid secrets.token_hex secrets.token_urlsafe random.random random.randint hashlib
+            time datetime platform base64.b64encode base64.urlsafe_b64encode ipaddress socket.gethostname
+            getpass.getuser urllib.parse.quote urllib.parse.quote_plus tempfile os.pipe os.open os.dup
+            os.uname Date Math crypto.randomUUID crypto.randomBytes crypto.createHash semver nanoid
+            os.platform os.arch os.hostname os.cpus os.userInfo os.tmpdir fs.mkdtemp fs.mkdtempSync""",
         Origin.OWN_PATH: """__file__ __dirname __filename import.meta process.execPath process.argv.0
             process.argv.1 process.cwd os.homedir require.resolve which
             sys.executable sys.prefix sys.argv.0 os.getcwd sysconfig shutil.which importlib.resources
@@ -60,9 +61,9 @@ PARSERS = ("JSON.parse", "json.load", "yaml.", "js-yaml.", "tomllib.")
 # They give part of their arguments, or of their receiver, in another shape.
 RESHAPING_PATHS = (
     *("path.", "os.path.", "pathlib.", "url.fileURLToPath", "url.pathToFileURL", "fs.realpath"),
-    *("Object.", "shlex.split", "html.", "re.split", *PARSERS),
+    *("Object.", "shlex.split", "random.choice", "html.", "re.split"),
 )
-RESHAPING_BUILTINS = words("enumerate zip reversed next min max repr filter URL")
+RESHAPING_BUILTINS = words("enumerate zip reversed next min max repr URL")
 RESHAPING_METHODS = words(
     """split rsplit splitlines partition rpartition substring substr toUpperCase padStart padEnd removeprefix
     removesuffix title at pop shift find findLast sort toSorted reverse flat flatMap get keys values items

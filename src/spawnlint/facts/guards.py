@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from spawnlint.catalog.origins import PLAIN_PARSERS, PLAIN_TEST_METHODS, PLAIN_TESTS
 from spawnlint.dataflow import sequences
 from spawnlint.dataflow.library import results_of
-from spawnlint.dataflow.quoting import ALL_HAZARDS, NO_HAZARDS, SPECIAL, Hazards, hazards_of
-from spawnlint.dataflow.regexes import Regex, regex_of
+from spawnlint.dataflow.quoting import ALL_HAZARDS, NO_HAZARDS, Hazards, hazards_of
+from spawnlint.dataflow.regexes import regex_of
 from spawnlint.dataflow.texts import constant_strings, constants
 from spawnlint.dataflow.values import (
     Arguments,
@@ -27,6 +27,7 @@ from spawnlint.dataflow.values import (
 )
 from spawnlint.facts import guesses
 from spawnlint.facts.copies import frames_of, name_of, path_of
+from spawnlint.facts.matching import by_match, cases_around, match_in
 from spawnlint.syntax import forms
 from spawnlint.syntax.behaviour import Behaviour
 from spawnlint.syntax.control import conditions_of
@@ -56,27 +57,6 @@ def _ruled_out(flow: Flow, node: Node, frame: Frame | None, at: Node) -> tuple[H
 def ruled_out_by_filter(flow: Flow, predicate: Node, frame: Frame | None) -> Hazards:
     """The hazards that no element holds for which a function is true."""
     return _by_predicate(flow, predicate, frame, True, 0)
-
-
-def match_in(flow: Flow, call: Node, frame: Frame | None) -> tuple[Regex, Node, str] | None:
-    """The pattern, the text and the function's name, if a call matches text against a pattern."""
-    if not isinstance(form := call.form, forms.Call):
-        return None
-    module, _, name = path_of(flow, form.callee, frame).rpartition(".")
-    if module == "re":
-        pairs = [form.arguments[:2]] if len(form.arguments) > 1 else []
-    elif isinstance(callee := form.callee.form, forms.Member) and form.arguments:
-        name, pairs = (
-            last_name(form.callee),
-            [[callee.target, form.arguments[0]], [form.arguments[0], callee.target]],
-        )
-    else:
-        return None
-    if name in ("test", "exec", "match", "matchAll", "fullmatch", "search", "findall", "finditer"):
-        for pattern, text in pairs:
-            if regex := regex_of(flow, Pending(pattern, frame), strings_too=module == "re"):
-                return regex, text, name
-    return None
 
 
 def _access_path(node: Node) -> tuple[Node, list[str]] | None:
@@ -356,7 +336,7 @@ class _Subject:
             return NO_HAZARDS
         if found := match_in(flow, node, frame):
             regex, text, function = found
-            return _by_match(regex, function, outcome, flow.language.name) if self._is(text) else NO_HAZARDS
+            return by_match(regex, function, outcome, flow.language.name) if self._is(text) else NO_HAZARDS
         if frames := frames_of(flow, node, frame):
             parameters = [(self._parameter_in(inner), inner.function) for inner in frames]
             return _common(
@@ -383,15 +363,6 @@ class _Subject:
         return NO_HAZARDS
 
 
-def _by_match(regex: Regex, function: str, outcome: bool, language: str) -> Hazards:
-    is_at_start = function == "match" and language == "python"
-    if not outcome:
-        is_search = not is_at_start and function != "fullmatch"
-        return hazards_of(regex.always_finds(SPECIAL)) if is_search else NO_HAZARDS
-    is_whole = function == "fullmatch" or regex.spans_text(from_start=is_at_start)
-    return ALL_HAZARDS - hazards_of(regex.can_match(SPECIAL)) if is_whole else NO_HAZARDS
-
-
 def _by_predicate(flow: Flow, predicate: Node, frame: Frame | None, outcome: bool, depth: int) -> Hazards:
     def by(function: object) -> Hazards:
         if type(function) is Closure and (parameters := getattr(function.node.form, "parameters", None)):
@@ -403,7 +374,7 @@ def _by_predicate(flow: Flow, predicate: Node, frame: Frame | None, outcome: boo
         if isinstance(method := predicate.form, forms.Member) and (
             regex := regex_of(flow, Pending(method.target, frame))
         ):
-            return _by_match(regex, last_name(predicate), outcome, flow.language.name)
+            return by_match(regex, last_name(predicate), outcome, flow.language.name)
         is_known = getattr(function, "path", "") in PLAIN_TESTS or last_name(predicate) in PLAIN_TEST_METHODS
         return _all_if(outcome and (is_known or guesses.tests_safety(last_name(predicate))))
 
@@ -452,24 +423,3 @@ def _comprehension_tests(use: Node) -> Iterator[tuple[Node, bool]]:
         if isinstance(form := node.parent.form, forms.Comprehension) and node is form.element:
             clauses = [each for each in node.parent.children() if each.type == "if_clause"]
             yield from ((test, True) for clause in clauses for test in clause.children())
-
-
-def cases_around(use: Node) -> Iterator[tuple[Node, object]]:
-    """The subject of each `switch` or `match` in whose constant case a node stands, with the constant."""
-    for node in use.ancestry():
-        if (
-            node.type == "switch_case"
-            and (label := node.field("value"))
-            and isinstance(label.form, forms.Literal)
-        ):
-            if subject := node.parent.parent.field("value"):
-                yield subject, label.form.value
-        elif node.type == "case_clause" and (subject := node.parent.parent.field("subject")):
-            pattern = node.children()[0]
-            labels = (
-                pattern.children()[0].children()
-                if pattern.raw.children[0].type == "union_pattern"
-                else pattern.children()
-            )
-            if labels and all(isinstance(each.form, forms.Literal) for each in labels):
-                yield subject, getattr(labels[0].form, "value", None)

@@ -18,13 +18,13 @@ from spawnlint.facts.guards import ruled_out
 from spawnlint.facts.guesses import Content
 from spawnlint.facts.shell_text import HOLE, START, Position, sketch
 from spawnlint.facts.sources import (
-    Source,
     is_arithmetic,
     is_for_windows,
     is_inert,
     is_trusted_to_quote,
     sources_of,
 )
+from spawnlint.facts.trail import Source
 from spawnlint.syntax import forms
 from spawnlint.syntax.targets import last_name
 
@@ -62,22 +62,29 @@ class Hole:
     ) -> None:
         self._flow, self._value, self._hazards = flow, value, hazards
         self.written, self.position, self.role = written, position, role
-        self.shown = written  # or what it is part of, if that is where the reader would look
-        self.is_placed = False
+        self.slot: Node | None = None  # what stands for it in the innermost text that has words of its own
         self.quoting = position.quoting
+
+    @property
+    def shown(self) -> Node:
+        """Where a reader would look: `path` in `cat ${path}`, and not the parts that it was joined from."""
+        return self.slot or self.written
 
     @cached_property
     def sources(self) -> list[Source]:
         """Those that may hold a character which is special here."""
         return sources_of(self._flow, self._value, self._hazards)
 
+    @property
     def worst_origin(self) -> Origin:
         return max((source.origin for source in self.sources), default=Origin.PLAIN)
 
     @property
     def is_already_quoted(self) -> bool:
         """It was quoted for a shell, and then put inside quotes that undo that."""
-        return any(type(each) is Escaped for each in self._flow.values(self.written))
+        return any(
+            type(each) is Escaped and each.removed == BY_QUOTING for each in self._flow.values(self.written)
+        )
 
     @cached_property
     def danger(self) -> Origin | None:
@@ -86,35 +93,38 @@ class Hole:
             return None
         return max((source.origin for source in self.sources if not self._is_meant(source)), default=None)
 
-    def _is_meant(self, source: Source) -> bool:
-        named = guesses.content_of(last_name(self.written))
-        if self.position.starts_command:
-            if (
-                Content.SHELL_TEXT in (named, guesses.content_of(last_name(self.shown)))
-                or source.origin is Origin.OWN_PATH
-            ):
-                return True
-        is_seen_to_be_foreign = (
-            source.origin is Origin.THIRD_PARTY and source.content is not Content.FREE_TEXT
+    @property
+    def rank(self) -> tuple[Origin, bool]:
+        """Of values with equal origins, one outside quotes is the more dangerous."""
+        return self.danger or Origin.PLAIN, self.quoting is Quoting.BARE
+
+    @property
+    def is_command_from_elsewhere(self) -> bool:
+        return self.role is Role.COMMAND and any(
+            each.origin is not Origin.OWN_PATH and not each.is_like_known_callers for each in self.sources
         )
-        if self.position.starts_word and not is_seen_to_be_foreign:
-            if Content.SHELL_TEXT in (named, source.content):
+
+    def _is_meant(self, source: Source) -> bool:
+        """Whether a value is the program's own choice of what to run, or is shell text on purpose."""
+        name = last_name(self.written)
+        contents = {guesses.content_of(name), guesses.content_of(last_name(self.shown))}
+        if self.position.starts_command and (
+            Content.SHELL_TEXT in contents or source.origin is Origin.OWN_PATH
+        ):
+            return True
+        # An origin that is only guessed from a name does not outweigh the name that the value has here.
+        is_foreign = source.origin is Origin.THIRD_PARTY and source.content is not Content.FREE_TEXT
+        if self.position.starts_word and not is_foreign:
+            if Content.SHELL_TEXT in (guesses.content_of(name), source.content):
                 return True
             # Whoever calls `git(args)` writes shell text, and is judged for it.
             if (
-                named is Content.WORDS
-                and source.origin is Origin.CALLER
-                and guesses.is_argument_list(last_name(self.written))
+                source.origin is Origin.CALLER
+                and Content.WORDS in contents
+                and guesses.is_argument_list(name)
             ):
                 return isinstance(self.written.parent.form, forms.Template | forms.Operation)
-        # What a command starts with is the program's own choice, unless it comes straight from outside.
         return self.role is Role.PROGRAM and source.origin < Origin.ARGUMENT and not source.is_open_parameter
-
-
-def most_dangerous(holes: Sequence[Hole]) -> Hole | None:
-    """Of equals, the first that is outside quotes."""
-    harmful = [hole for hole in holes if hole.danger]
-    return max(harmful, key=lambda hole: (hole.danger or 0, hole.quoting is Quoting.BARE), default=None)
 
 
 class Layout:
@@ -132,8 +142,8 @@ class Layout:
         written = text.node if type(text) is Pending else self._calls[-1]
         first = len(self.holes)
         self._read(text, written, position, "", _FOR_CMD if self._dialect is Dialect.CMD else ALL_HAZARDS, 0)
-        for hole in self.holes[first:] if type(text) is Pending else ():
-            hole.shown = hole.shown if position.starts_command else written
+        for hole in self.holes[first:] if type(text) is Pending and not position.starts_command else ():
+            hole.slot = written  # one argument of a list
         return self.holes
 
     def _read(
@@ -228,7 +238,7 @@ class Layout:
             each.values[0] if type(each) is OneOf and len(each.values) == 1 else each for each in text.parts
         ]
         parts = [each for each in parts if not (type(each) is Constant and each.value == "")]
-        positions = [start]
+        positions, is_shell_text = [start], _is_shell_text(parts)
         for index, part in enumerate(parts):
             node = part.node if type(part) is Pending else written
             first, is_at_start = len(self.holes), any(at.starts_command for at in positions)
@@ -237,8 +247,8 @@ class Layout:
                 after = sketch(self._flow.local, Text(parts[index + 1 : index + 3])) or HOLE
             ends = [end for at in positions for end in self._read(part, node, at, after, hazards, depth)]
             positions = list(dict.fromkeys(ends))[:_MOST_POSITIONS]
-            for hole in self.holes[first:] if type(part) is Pending and _is_shell_text(parts) else ():
-                hole.shown, hole.is_placed = hole.shown if hole.is_placed else node, True
+            for hole in self.holes[first:] if type(part) is Pending and is_shell_text else ():
+                hole.slot = hole.slot or node
         return positions
 
     def _note(self, value: Value, written: Node, at: Position, role: Role, hazards: Hazards) -> None:

@@ -13,7 +13,7 @@ from spawnlint.dataflow.texts import constants
 from spawnlint.dataflow.values import Constant, External, OneOf, Pending, Unknown, Value, is_falsy, unedited
 from spawnlint.facts import guesses
 from spawnlint.facts.copies import copied_from
-from spawnlint.facts.guards import cases_around
+from spawnlint.facts.matching import cases_around
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import conditions_of
 from spawnlint.syntax.forms import Node
@@ -35,6 +35,8 @@ _NAMES = {
 }
 _WINDOWS_PROGRAM = r"(?i).*\.(?:exe|bat|cmd)|cmd|dir|start|mklink|powershell|taskkill|tasklist|wmic|reg|where"
 _WINDOWS_SHELLS = ("cmd", "cmd.exe", "powershell", "powershell.exe")
+# A file with none of these has no code for Windows alone.
+_SIGNS = (b"win", b"Win", b"WIN", b"nt'", b'nt"', b"posix", b"POSIX", b"inux", b"powershell")
 _DEEPEST = 8
 _UNDECIDED = object()
 
@@ -65,8 +67,10 @@ def _runs_only_on_windows(flow: Flow, node: Node) -> tuple[bool]:
         return (False,)
     conditions, cases = list(conditions_of(node)), list(cases_around(node))
 
-    chosen = [label for _, label in cases] + [_compared_with(test) for test, holds in conditions if holds]
-    if any(each in _WINDOWS_SHELLS for each in chosen):
+    chosen = [*cases, *(pair for test, holds in conditions if holds for pair in _comparison(test))]
+    if any(
+        label in _WINDOWS_SHELLS and guesses.mentions_system(last_name(subject)) for subject, label in chosen
+    ):
         return (True,)
 
     def can_run_on(system: int) -> bool:
@@ -80,13 +84,11 @@ def _runs_only_on_windows(flow: Flow, node: Node) -> tuple[bool]:
     return (not can_run_on(LINUX) and not can_run_on(MACOS) and _is_about_system(flow, conditions, cases),)
 
 
-def _compared_with(test: Node) -> object:
-    is_equality = isinstance(form := test.form, forms.Operation) and form.operator == "=="
-    return (
-        getattr(test.form.operands[-1].form, "value", None)
-        if is_equality and isinstance(test.form, forms.Operation)
-        else None
-    )
+def _comparison(test: Node) -> list[tuple[Node, object]]:
+    match test.form:
+        case forms.Operation(operator="==", operands=[subject, Node(form=forms.Literal(value=label))]):
+            return [(subject, label)]
+    return []
 
 
 def _is_about_system(
@@ -99,12 +101,7 @@ def _is_about_system(
 
 
 def _may_ask_for_system(flow: Flow, tree: Tree) -> tuple[bool]:
-    return (
-        any(
-            word in tree.code
-            for word in (b"win", b"Win", b"WIN", b"nt'", b'nt"', b"posix", b"inux", b"POSIX", b"powershell")
-        ),
-    )
+    return (any(word in tree.code for word in _SIGNS),)
 
 
 def is_true_off_windows(flow: Flow, value: Value) -> bool:

@@ -3,29 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from spawnlint.catalog.origins import Origin
 from spawnlint.catalog.records import Shell
 from spawnlint.catalog.shells import (
-    LAUNCHERS,
-    SHELL_PROGRAMS,
-    SHELL_VARIABLES,
     Dialect,
     ShellProgram,
     may_invoke_shell,
 )
 from spawnlint.dataflow.values import (
     ABSENT,
-    Constant,
-    External,
     Many,
     Pending,
     Reason,
     Splat,
-    Text,
     Unknown,
     Value,
     Values,
@@ -33,20 +25,18 @@ from spawnlint.dataflow.values import (
     unedited,
 )
 from spawnlint.facts import platform
-from spawnlint.facts.interpolation import Hole, Layout, Role, most_dangerous
+from spawnlint.facts.handover import handed_over
 from spawnlint.facts.shell_text import HOLE, START, has_lasting_parts, sketch, sketches
-from spawnlint.syntax import forms
 from spawnlint.syntax.control import conditions_of
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
+    from spawnlint.facts.interpolation import Hole, Layout
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.tree import Tree
 
 # One word, an operator that is meant for the shell, or what is already in quotes.
 _FIT_FOR_SHELL = rf"""[\w@%+=:,./^~\\{HOLE}-]+|[|&<>12]+|(?:[\w=-]|"[^"]*"|'[^']*')+"""
-_PARTS_OF_A_WORD = 8
-_LATEST_PROGRAM = 40  # how far into an argument list a shell is looked for
 
 
 class Script:
@@ -80,13 +70,7 @@ class Script:
             and any(argv[1:] for argv in self._call.command.argvs)
         ):
             return False  # it is only the program
-        return any(
-            source.origin is not Origin.OWN_PATH
-            for hole in self.holes
-            if hole.role is Role.COMMAND
-            for source in hole.sources
-            if not source.is_like_known_callers
-        )
+        return any(hole.is_command_from_elsewhere for hole in self.holes)
 
 
 def scripts_of(call: SpawnCall) -> tuple[Script, ...]:
@@ -100,7 +84,7 @@ def _scripts(flow: Flow, call: SpawnCall) -> tuple[Script, ...]:
     trees = {each.tree for each in (call.node, *call.callers)}
     if flow.shortcuts and not any(flow.ask(_may_invoke_shell, tree)[0] for tree in trees):
         return ()
-    found = (_handed_over(flow.brief, argv) for argv in call.command.argvs if len(argv) > 1)
+    found = (handed_over(flow.brief, argv) for argv in call.command.argvs if len(argv) > 1)
     return tuple(Script(call, *each) for each in dict.fromkeys(found) if each)
 
 
@@ -118,7 +102,7 @@ def interpolation_in(call: SpawnCall) -> tuple[Hole, Script] | None:
         if hole.danger
         and (script.program or not platform.runs_only_on_windows(call.flow.brief, hole.written))
     }
-    hole = most_dangerous(list(scripts))
+    hole = max(scripts, key=lambda each: each.rank, default=None)
     return (hole, scripts[hole]) if hole and (scripts[hole].program or not is_windows_only(call)) else None
 
 
@@ -166,7 +150,9 @@ def unquoted_argument(call: SpawnCall) -> Value | Hole | None:
     arguments = [item for argv in call.command.argvs if not _is_split_line(flow, argv) for item in argv[1:]]
     for item in arguments:
         layout.read(item, START.after("program "))
-    if hole := max((each for each in layout.holes if each.sources), key=Hole.worst_origin, default=None):
+    if hole := max(
+        (each for each in layout.holes if each.sources), key=lambda each: each.worst_origin, default=None
+    ):
         return hole
     return next((item for item in arguments if not _is_fit_for_shell(flow, item)), None)
 
@@ -183,63 +169,6 @@ def _is_split_line(flow: Flow, argv: Values) -> bool:
 
 
 def _layout(call: SpawnCall, dialect: Dialect) -> Layout:
+    from spawnlint.facts.interpolation import Layout  # most files have no shell text
+
     return Layout(call.flow.brief, (call.node, *call.callers), dialect)
-
-
-def _handed_over(flow: Flow, argv: Values) -> tuple[Value, ShellProgram] | None:
-    """The text that an argument list gives to a shell, perhaps behind `sudo`, `docker exec` or their kin."""
-    names = [flow.ask(_program_names, argv[0])]
-    is_launcher = not names[0] or not LAUNCHERS.isdisjoint(names[0])
-    names += [flow.local.ask(_program_names, item) for item in argv[1:-1][:_LATEST_PROGRAM]]
-    for index, possible in enumerate(names):
-        for program in (SHELL_PROGRAMS[name] for name in possible if name in SHELL_PROGRAMS):
-            # Far enough on, a shell and its flag speak for themselves. `grep sh -c` is no shell.
-            if not index or is_launcher or (program.flag and index > 1):
-                if text := _text_for(flow, program, argv[index + 1 :]):
-                    return text, program
-    return None
-
-
-def _program_names(flow: Flow, item: Value) -> tuple[str, ...]:
-    return tuple(re.sub(r"(?i)^.*[/\\]|\.exe$", "", name) for name in _words(flow, item) if name != HOLE)
-
-
-def _all_words(flow: Flow, item: Value) -> tuple[str, ...]:
-    return tuple(_words(flow, item))
-
-
-def _words(flow: Flow, item: Value) -> Iterator[str]:
-    for value in () if type(item) is Splat else map(unedited, flow.force(item)):
-        if type(value) is not External:
-            yield sketch(flow.local, value, _PARTS_OF_A_WORD)
-        elif value.call and isinstance(call := value.call.form, forms.Call) and call.arguments:
-            if value.path.endswith(("which()", "which.sync()", "getenv()")):
-                yield SHELL_VARIABLES.get(word := sketch(flow.local, Pending(call.arguments[0], None)), word)
-        else:
-            yield SHELL_VARIABLES.get(value.path.rpartition(".")[2], HOLE)
-
-
-def _text_for(flow: Flow, program: ShellProgram, arguments: Values) -> Value | None:
-    operands, is_value = program.operands, False
-    for index, item in enumerate(arguments):
-        words = flow.local.ask(_all_words, item)
-
-        def is_like(pattern: str | None, words: tuple[str, ...] = words) -> bool:
-            return bool(pattern) and any(re.fullmatch(pattern or "", word) for word in words)
-
-        if is_value or (type(item) is Splat and (operands or program.flag)):
-            is_value = False
-        elif is_like(program.inert):
-            return None
-        elif is_like(program.flag):
-            texts = [
-                each for each in arguments[index + 1 :][:2] if flow.local.ask(_all_words, each) != ("--",)
-            ]
-            return texts[0] if texts and type(texts[0]) is not Splat else None
-        elif is_like(r"[-+].*" if program.dialect is not Dialect.CMD else r"/\w\b.*"):
-            is_value = is_like(program.valued)
-        elif not program.flag and (not operands or is_like(r"(?s).* .*")):
-            return Text([part for each in arguments[index:] for part in (Constant(" "), each)][1:])
-        elif (operands := operands - 1) < 0:
-            return None
-    return None

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.catalog import origins
 from spawnlint.catalog.origins import Origin
 from spawnlint.dataflow import members, sequences
 from spawnlint.dataflow.parameters import callers_of
-from spawnlint.dataflow.quoting import ALL_HAZARDS, BY_QUOTING, SPECIAL, Escaped, Hazards, hazards_of
+from spawnlint.dataflow.quoting import ALL_HAZARDS, BY_QUOTING, Escaped, Hazards
 from spawnlint.dataflow.texts import constants
 from spawnlint.dataflow.values import (
     NUMBER,
@@ -32,11 +30,12 @@ from spawnlint.dataflow.values import (
     unedited,
 )
 from spawnlint.facts import guesses
-from spawnlint.facts.copies import copied_from, frames_of, is_target, name_of, path_of
-from spawnlint.facts.guards import match_in, ruled_out, ruled_out_by_filter
+from spawnlint.facts.call_sources import from_call
+from spawnlint.facts.copies import copied_from, frames_of, is_target, name_of
+from spawnlint.facts.guards import ruled_out
 from spawnlint.facts.guesses import Content
 from spawnlint.facts.platform import runs_only_on_windows
-from spawnlint.facts.shell_text import sketch
+from spawnlint.facts.trail import Source, Steps, Trail, from_library
 from spawnlint.syntax import forms
 from spawnlint.syntax.behaviour import Behaviour
 from spawnlint.syntax.forms import Node
@@ -47,86 +46,12 @@ if TYPE_CHECKING:
     from spawnlint.dataflow.values import Frame
 
 _MOST_STEPS = 500
-_MOST_KEYS = 4
 _CALLING_BACK = (Behaviour.EACH, Behaviour.MAP, Behaviour.FILTER, Behaviour.THEN)
-_A_SPACE = hazards_of(" ")
-_ENVIRONMENTS = ("process.env.", "os.environ.", "os.getenv().", "Bun.env.", "Deno.env.")
-Keys = tuple[str | int, ...]
-
-
-class Source:
-    """One place that a value may come from. `content` is what the names on the way say of it."""
-
-    __slots__ = ("content", "has_known_callers", "hazards", "is_member", "origin")
-
-    def __init__(self, origin: Origin, hazards: Hazards, content: Content | None) -> None:
-        self.origin, self.hazards, self.content = origin, hazards, content
-        # For a parameter. A default counts as a caller.
-        self.has_known_callers = self.is_member = False
-
-    @property
-    def is_open_parameter(self) -> bool:
-        return self.origin is Origin.CALLER and not (self.has_known_callers or self.is_member)
-
-    @property
-    def is_like_known_callers(self) -> bool:
-        """It stands for more callers of a function that has some in view."""
-        return self.origin is Origin.CALLER and self.has_known_callers
-
-    def __repr__(self) -> str:
-        return f"Source({self.origin.name}, {self.content})"
-
-
-class _Trail:
-    """A value on the way back, of which the part at `keys` is wanted."""
-
-    __slots__ = ("content", "frame", "hazards", "keys", "value")
-
-    def __init__(
-        self, value: Value, keys: Keys, hazards: Hazards, content: Content | None, frame: Frame | None
-    ) -> None:
-        self.value, self.keys, self.hazards, self.content = value, keys, hazards, content
-        self.frame: Frame | None = value.frame if type(value) is Pending else frame
-
-    def to(self, value: Value | Node, keys: Keys | None = None) -> _Trail:
-        value = Pending(value, self.frame) if isinstance(value, Node) else value
-        return _Trail(value, self.keys if keys is None else keys, self.hazards, self.content, self.frame)
-
-    def inside(self, container: Value | Node, key: object) -> _Trail:
-        """To the container of which this is a member."""
-        trail = self.named(key) if isinstance(key, str) else self
-        return trail.to(container, (key, *self.keys)[:_MOST_KEYS] if isinstance(key, str | int) else None)
-
-    def without(self, hazards: Hazards) -> _Trail:
-        return _Trail(self.value, self.keys, self.hazards - hazards, self.content, self.frame)
-
-    def named(self, name: str) -> _Trail:
-        """Of several names, the one nearest to the source counts."""
-        content = None if any(isinstance(key, str) for key in self.keys) else guesses.content_of(name)
-        if self.keys and content in (Content.WORDS, Content.SHELL_TEXT):
-            content = None  # one element of them is one word
-        return _Trail(self.value, self.keys, self.hazards, content or self.content, self.frame)
-
-    def ends(self, origin: Origin) -> Source:
-        if self.content is Content.FREE_TEXT and origin >= Origin.SETTING:
-            origin = Origin.THIRD_PARTY
-        is_made_by_tool = self.content is Content.TOKEN and origin in (
-            Origin.SETTING,
-            Origin.UNKNOWN,
-            Origin.DATA,
-        )
-        if is_made_by_tool or (self.content is Content.NUMBER and origin < Origin.ARGUMENT):
-            origin = Origin.PLAIN
-        hazards = self.hazards & _A_SPACE if origin <= Origin.SETTING else self.hazards
-        return Source(origin, hazards, self.content)
-
-
-_Steps = Iterator[_Trail | Source]
 
 
 def sources_of(flow: Flow, value: Value, hazards: Hazards = ALL_HAZARDS) -> list[Source]:
     """The sources through which a value, or an element of it, may hold some of `hazards`."""
-    pending = [_Trail(value, (), hazards, None, None)]
+    pending = [Trail(value, (), hazards, None, None)]
     sources: list[Source] = []
     seen: set[object] = set()
     while pending:
@@ -142,7 +67,7 @@ def sources_of(flow: Flow, value: Value, hazards: Hazards = ALL_HAZARDS) -> list
         for step in (
             _from_expression(flow, value, trail) if type(value) is Pending else _from_value(flow, trail)
         ):
-            if isinstance(step, _Trail):
+            if isinstance(step, Trail):
                 pending.append(step)
             elif step.origin is not Origin.PLAIN and step.hazards:
                 sources.append(step)
@@ -159,7 +84,7 @@ def is_arithmetic(text: Text) -> bool:
     return bool(kinds & {int, float}) and not kinds & {str, forms.Template}
 
 
-def _from_value(flow: Flow, trail: _Trail) -> _Steps:
+def _from_value(flow: Flow, trail: Trail) -> Steps:
     value = trail.value
     names = [key for key in trail.keys if isinstance(key, str)]
     match unedited(value):
@@ -184,7 +109,7 @@ def _from_value(flow: Flow, trail: _Trail) -> _Steps:
         case External(call=Node() as call) if isinstance(call.form, forms.Call):
             yield trail.to(call)
         case External(path=path):
-            yield _from_library(trail, path, Origin.PLAIN)  # another module's constant is no reason for alarm
+            yield from_library(trail, path, Origin.PLAIN)  # another module's constant is no reason for alarm
         case Unknown(node=Node() as node) if is_target(node) and isinstance(node.parent.form, forms.Function):
             yield from _from_callers(flow, node, trail)
         case Unknown(node=Node(form=forms.Call()) as node) if Text in map(
@@ -212,7 +137,7 @@ def _is_variable(flow: Flow, node: Node) -> bool:
     return isinstance(node.form, forms.Name) and bool(flow.places.variable(node).writes)
 
 
-def _from_list(flow: Flow, trail: _Trail) -> _Steps:
+def _from_list(flow: Flow, trail: Trail) -> Steps:
     index = trail.keys[0] if trail.keys and isinstance(trail.keys[0], int) else None
     for items in sequences.expand(flow, [Splat(trail.value)]):
         if index is not None and not any(type(item) is Splat for item in items):
@@ -223,7 +148,7 @@ def _from_list(flow: Flow, trail: _Trail) -> _Steps:
             yield trail.to(inner.element if type(inner) is Many else inner)
 
 
-def _from_record(flow: Flow, trail: _Trail, names: list[str]) -> _Steps:
+def _from_record(flow: Flow, trail: Trail, names: list[str]) -> Steps:
     rest = trail.keys[trail.keys.index(names[0]) + 1 :]
     record = unedited(trail.value)
     assert type(record) is Record
@@ -242,18 +167,7 @@ def _from_record(flow: Flow, trail: _Trail, names: list[str]) -> _Steps:
         )
 
 
-def _from_library(trail: _Trail, path: str, default: Origin) -> Source:
-    whole = ".".join([path, *map(str, trail.keys)])
-    origin = origins.origin_of_path(whole) or default
-    if whole.startswith(_ENVIRONMENTS):
-        name = next((word for word in whole.split(".")[2:] if "(" not in word), "")
-        if known := origins.origin_of_variable(name):
-            return Source(known, trail.hazards, trail.content)
-        trail = trail.to(trail.value, ()).named(name)
-    return trail.ends(origin)
-
-
-def _from_callers(flow: Flow, parameter: Node, trail: _Trail) -> _Steps:
+def _from_callers(flow: Flow, parameter: Node, trail: Trail) -> Steps:
     """What a parameter gets that no caller in view passes."""
     function = parameter.parent
     if receiver := _receiver_feeding(flow, parameter):
@@ -285,7 +199,7 @@ def _receiver_feeding(flow: Flow, parameter: Node) -> Node | None:
     return None
 
 
-def _from_expression(flow: Flow, value: Pending, trail: _Trail) -> _Steps:
+def _from_expression(flow: Flow, value: Pending, trail: Trail) -> Steps:
     node, frame = value.node, value.frame
     form = node.form
     values = flow.values(node, frame)
@@ -315,9 +229,9 @@ def _from_expression(flow: Flow, value: Pending, trail: _Trail) -> _Steps:
         keys = (form.key,) if isinstance(form.key, str) else constants(flow, Pending(form.key, frame))
         yield from (trail.inside(form.target, key) for key in keys or (None,))
     elif isinstance(form, forms.Call):
-        yield from _from_call(flow, node, form, values, trail)
+        yield from from_call(flow, node, form, values, trail)
     elif node.type == "meta_property":
-        yield _from_library(trail, node.text, Origin.PLAIN)
+        yield from_library(trail, node.text, Origin.PLAIN)
     else:
         yield from _onward(node, values, trail)
 
@@ -338,7 +252,7 @@ def is_for_windows(flow: Flow, copied: Value, use: Node) -> bool:
     )
 
 
-def _onward(node: Node, values: tuple[Value, ...], trail: _Trail) -> _Steps:
+def _onward(node: Node, values: tuple[Value, ...], trail: Trail) -> Steps:
     for value in values:
         is_stuck = (
             type(inner := unedited(value)) is Unknown and inner.node is node and not inner.is_speculative
@@ -346,7 +260,7 @@ def _onward(node: Node, values: tuple[Value, ...], trail: _Trail) -> _Steps:
         yield trail.ends(Origin.UNKNOWN) if is_stuck else trail.to(value)
 
 
-def _from_pattern(flow: Flow, target: Node, values: tuple[Value, ...], trail: _Trail) -> _Steps:
+def _from_pattern(flow: Flow, target: Node, values: tuple[Value, ...], trail: Trail) -> Steps:
     parent = target.parent
     match parent.form:
         case forms.Loop(source=Node() as source):
@@ -375,101 +289,3 @@ def is_trusted_to_quote(flow: Flow, node: Node, call: forms.Call, frame: Frame |
         return False
     functions = [inner.function for inner in frames_of(flow, node, frame)]
     return all(any(isinstance(e.form, forms.Loop) for e in f.tree.nodes_of("for", f)) for f in functions)
-
-
-def _from_call(flow: Flow, node: Node, call: forms.Call, values: tuple[Value, ...], trail: _Trail) -> _Steps:
-    frame, arguments, name = trail.frame, call.arguments, last_name(call.callee)
-    receiver = call.callee.form.target if isinstance(call.callee.form, forms.Member) else None
-    path = path_of(flow, call.callee, frame)
-    is_function = (
-        bool(path)
-        and "()" not in path
-        and not (receiver and origins.origin_of_path(path_of(flow, receiver, frame)))
-    )
-    behaviour = flow.language.methods.get(name) if receiver and not is_function else None
-    first_keys = constants(flow.local, Pending(arguments[0], frame)) if arguments else None
-    if found := match_in(flow, node, frame):
-        regex, text, _ = found
-        yield trail.without(ALL_HAZARDS - hazards_of(regex.can_match(SPECIAL, _group(trail.keys, name)))).to(
-            text, ()
-        )
-    elif (command := _command_of(flow, node, frame)) is not None:
-        yield trail.ends(origins.origin_of_output(command, trail.keys[-1] if trail.keys else ""))
-    elif receiver and behaviour is Behaviour.FILTER and arguments:
-        yield trail.without(ruled_out_by_filter(flow, arguments[0], frame)).to(receiver)
-    elif receiver and name in ("get", "group", "getenv") and arguments:
-        yield from (
-            trail.inside(External("os.environ") if name == "getenv" else receiver, key)
-            for key in first_keys or (None,)
-        )
-        yield from (trail.to(default) for default in arguments[1:2] if name != "group")
-    elif receiver and name == "groups":
-        yield trail.to(receiver, tuple(key + 1 if isinstance(key, int) else key for key in trail.keys))
-    elif not any(_is_made_by(node, each) for each in values):
-        yield from map(trail.to, values)
-    elif receiver and not is_function and (origin := origins.METHOD_ORIGINS.get(name)):
-        yield trail.ends(
-            Origin.PLAIN if origin is Origin.SETTING and _is_restricted(node, trail.keys) else origin
-        )
-    elif path == "encodeURIComponent" and arguments:
-        yield trail.without(ALL_HAZARDS - hazards_of("'()")).to(arguments[0])
-    elif (origin := origins.origin_of_path(path)) is Origin.DATA and is_function and arguments:
-        yield trail.ends(origins.origin_of_output(sketch(flow, Pending(arguments[0], frame))))
-    elif origin and not (receiver and name in origins.RESHAPING_METHODS):
-        yield _from_library(trail, path + "()", origin)
-    elif (is_function and path.startswith(origins.RESHAPING_PATHS)) or (
-        not receiver and name in origins.RESHAPING_BUILTINS
-    ):
-        if path.startswith(origins.PARSERS) and first_keys:
-            yield trail.ends(Origin.UNKNOWN)  # constant text that is not read here
-        if name == "filter" and len(arguments) == 2:
-            trail, arguments = trail.without(ruled_out_by_filter(flow, arguments[0], frame)), arguments[1:]
-        keeps_keys = path.startswith(origins.PARSERS) or not path
-        yield from (trail.to(each, None if keeps_keys else ()) for each in arguments)
-    elif receiver and not is_function and (behaviour or name in origins.RESHAPING_METHODS):
-        # The parts of a split text have nothing to do with the elements of what it came from.
-        yield trail.to(receiver, () if behaviour is Behaviour.WORDS else None)
-        yield from (trail.to(each, ()) for each in arguments if name.startswith(("join", "with_")))
-    else:
-        yield trail.ends(Origin.UNKNOWN)
-        yield from (trail.to(each, ()) for each in arguments[:1] if not isinstance(each.form, forms.Function))
-
-
-def _is_made_by(call: Node, value: Value) -> bool:
-    """Whether the analysis of values stopped at a call."""
-    value = unedited(value)
-    if type(value) is Many:
-        return _is_made_by(call, value.element)
-    if type(value) is OneOf:
-        return any(_is_made_by(call, each) for each in value.values)
-    return (type(value) is Unknown and value.node is call) or (type(value) is External and value.call is call)
-
-
-def _group(keys: Keys, function: str) -> int | str:
-    wanted = [key for key in keys if key != "groups"]
-    return wanted[0] if wanted and function != "findall" else 0
-
-
-def _command_of(flow: Flow, call: Node, frame: Frame | None) -> str | None:
-    """The command line of a call that spawns."""
-    for each in flow.invocations(call, frame):
-        if type(each.target) is External and flow.names.api(each.target.path):
-            words: list[Value] = []
-            for argument in each.arguments.positional[:2]:
-                is_list = any(sequences.is_list(flow, value) for value in flow.force(argument))
-                words += (
-                    sequences.expand(flow, [Splat(argument)])[0] if is_list else [] if words else [argument]
-                )
-            return " ".join(sketch(flow, word) for word in words)
-    return None
-
-
-def _is_restricted(parse_args: Node, keys: Keys) -> bool:
-    """Whether argparse takes only a number, or one of a few choices, for an option."""
-    for mention in parse_args.tree.nodes_of("add_argument", parse_args.tree.root) if keys else ():
-        if isinstance(call := mention.parent.parent.form, forms.Call):
-            flags = [str(each.form.value) for each in call.arguments if isinstance(each.form, forms.Literal)]
-            if keys[0] in [flag.lstrip("-").replace("-", "_") for flag in flags]:
-                given = {entry.key: last_name(entry.value) for entry in call.keywords}
-                return "choices" in given or given.get("type") in ("int", "float")
-    return False
