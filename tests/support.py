@@ -35,8 +35,12 @@ def expected_in(text):
     )
 
 
-def spawnlint(*arguments, cwd, **options):
-    return run_script(sys.executable, "-m", "spawnlint", *arguments, cwd=cwd, **options)
+def spawnlint(*arguments, cwd, env=None, **options):
+    """Nothing is left in the user's cache, unless the test sets variables that say where that is."""
+    env = dict(env or {})
+    if "--cache-dir" not in arguments and not any("CACHE" in name or name == "HOME" for name in env):
+        env["SPAWNLINT_NO_CACHE"] = "1"
+    return run_script(sys.executable, "-m", "spawnlint", *arguments, cwd=cwd, env=env, **options)
 
 
 def write_files(folder, files):

@@ -19,6 +19,8 @@ class Catalog:
         self.apis = {path: api for library in libraries for path, api in library.paths.items()}
         self.modules = {module: library for library in libraries for module in library.modules}
         self.globals = {library.global_name for library in libraries if library.global_name}
+        self.installers = {module: library for library in libraries for module in library.installers}
+        self.installable = {name for library in self.installers.values() for name in library.names}
         # The paths, and the members of a module or a function, that can lead to a call.
         self.prefixes = {path[:at] for path in self.apis for at in range(len(path)) if path[at] == "."}
         self.members = frozenset({"default", "call", "apply", "bind"}).union(

@@ -62,6 +62,8 @@ class Api:
         options: Mapping[str, tuple[str, ...]] | None = None,
         skipped: int = 0,  # arguments that come before the command
         has_timeout: bool = True,
+        input_advice: str = "write it to the child's stdin: `child.stdin.end(input)`",  # where it is dropped
+        killed_means_exited: bool = False,  # in Node, `killed` only means that a signal was sent
         can_wrap: bool = False,  # the helper acts on it
         emits_error: bool = False,  # a program that cannot start is an `error` event
         binds_options: bool = False,  # given options alone, it returns a function that has them
@@ -74,6 +76,7 @@ class Api:
         self.path, self.name = path, path.rpartition(".")[2]
         self.shape, self.gives, self.blocking, self.shell, self.input = shape, gives, blocking, shell, input
         self.options, self.skipped, self.has_timeout = options, skipped, has_timeout
+        self.input_advice, self.killed_means_exited = input_advice, killed_means_exited
         self.can_wrap, self.emits_error, self.binds_options = can_wrap, emits_error, binds_options
 
     def __repr__(self) -> str:
@@ -91,6 +94,8 @@ class Library:
         apis: Sequence[Api],
         *,
         synonyms: Mapping[str, str] | None = None,
+        other_modules: Sequence[str] = (),  # they export the same functions
+        installers: Sequence[str] = (),  # modules that make the functions global
         global_name: str | None = None,  # the object that holds the functions, where it needs no import
         distinctive_names: Sequence[str] = (),
     ) -> None:
@@ -101,6 +106,12 @@ class Library:
         self.apis, self.global_name, self.distinctive_names = apis, global_name, distinctive_names
         self.paths = {api.path: api for api in apis}
         self.paths |= {synonym: self.paths[path] for synonym, path in (synonyms or {}).items()}
+        self.installers = installers
+        self.paths |= {
+            f"{module}.{api.path.partition('.')[2]}": api
+            for module in (*other_modules, *installers)
+            for api in apis
+        }
         steps = [path.replace("()", "").split(".") for path in self.paths]
         self.modules = {each[0] for each in steps} - {global_name}
         self.members = frozenset(step for each in steps for step in each[1:])

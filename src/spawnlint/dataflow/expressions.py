@@ -215,7 +215,9 @@ def _percent(flow: Flow, node: Node, template: Pending, arguments: Pending) -> V
     def argument(which: int | str) -> Value:
         if isinstance(which, str):
             return OneOf(tuple(found.value for found in flow.lookup(arguments, which)))
-        given = map(unedited, flow.force(arguments))
+        given = list(map(unedited, flow.force(arguments)))
+        if not any(type(each) is Items for each in given):
+            return arguments
         return OneOf(
             tuple(
                 sequences.item(sequences.expand(flow, each.items)[0], which, node)

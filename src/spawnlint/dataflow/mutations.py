@@ -191,6 +191,8 @@ def _argument_edits(
             fields = fields_given(flow, flow.language.functions.get(function.path, ""), call, frame)
             yield from [Edit(site, fields)] if fields else []
         elif callees and type(function) is Closure and (name := _parameter_for(function.node, call, read)):
+            if frame and function.node in frame.stack:
+                continue  # each round would have a new frame, so the solver would see no cycle
             inside = Frame(function, pending_arguments(call, frame), frame)
             for edit in edits_of(flow, flow.places.variable(name), inside, callees - 1):
                 is_conditional = any(True for _ in conditions_of(edit.site))

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 
 from spawnlint.catalog import catalog_of
 from spawnlint.catalog.helper import HELPER_READY_MADE, HELPER_WRAPPERS
+from spawnlint.syntax import forms
 
 if TYPE_CHECKING:
     from spawnlint.catalog.records import Api
+    from spawnlint.syntax.forms import Node
     from spawnlint.syntax.tree import Tree
 
 
@@ -21,7 +23,8 @@ class KnownNames:
         catalog, self._is_python = catalog_of(language), language == "python"
         self.api, self._catalog = catalog.apis.get, catalog
         self.modules, self.members, self.distinctive = catalog.modules, catalog.members, catalog.distinctive
-        self.globals = catalog.globals
+        self.globals, self.installable = catalog.globals, catalog.installable
+        self._installed: dict[Tree, dict[str, str]] = {}
         self._wrappers = {_dotted(name): api for name, path in wrappers if (api := self.api(path))}
         self.wrapper_words = {name.rpartition(".")[2] for name in self._wrappers}
         self.helper_wrapper = HELPER_WRAPPERS[language]
@@ -29,6 +32,18 @@ class KnownNames:
 
     def leads_to_api(self, path: str) -> bool:
         return path in self._catalog.prefixes or bool(self.api(path) or self.configured(path))
+
+    def installed_in(self, tree: Tree) -> dict[str, str]:
+        """The globals that a file gets by an import such as `"zx/globals"`, each with its path."""
+        if tree not in self._installed:
+            self._installed[tree] = {
+                name: f"{module}.{name}"
+                for module, library in self._catalog.installers.items()
+                if any(_is_specifier(node.parent, module) for node in tree.nodes_of(module, tree.root))
+                for name in library.names
+                if self.api(f"{module}.{name}")
+            }
+        return self._installed[tree]
 
     def is_constant(self, path: str) -> bool:
         """Such as `subprocess.PIPE`."""
@@ -60,6 +75,11 @@ class KnownNames:
     @staticmethod
     def member_path(path: str, name: str) -> str:
         return path + name if path.endswith(".") else f"{path}.{name}"
+
+
+def _is_specifier(node: Node, module: str) -> bool:
+    is_text = isinstance(node.form, forms.Literal) and node.form.value == module
+    return is_text and isinstance(node.parent.form, forms.Import | forms.Call)
 
 
 def _dotted(path: str) -> str:

@@ -55,6 +55,8 @@ def read_name(flow: Flow, node: Node, name: str, frame: Frame | None) -> Values:
         return flow.parameter(node.owner, frame_of(node.owner, frame))
     elif name in flow.language.builtins or name in flow.names.globals:
         return (External(name),)
+    elif name in flow.names.installable and (path := flow.names.installed_in(node.tree).get(name)):
+        return (External(path),)
     elif flow.language.name == "python" and (imported := exports.star_imported(flow, node.tree, name)):
         return imported
     elif name == "exports" or not member_of(node):

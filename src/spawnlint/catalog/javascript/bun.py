@@ -12,7 +12,12 @@ _api = partial(
 )
 
 LIBRARY = Library(
-    [_api("Bun.spawn"), _api("Bun.spawnSync", blocking=True)],
-    synonyms={"bun.spawn": "Bun.spawn", "bun.spawnSync": "Bun.spawnSync"},
+    [
+        _api("Bun.spawn", killed_means_exited=True),
+        _api("Bun.spawnSync", blocking=True),
+        # Its own shell keeps each value of the template as one argument.
+        _api("Bun.$", shape=Shape.PROGRAM_THEN_LIST, has_timeout=False, options={}),
+    ],
+    other_modules=("bun",),
     global_name="Bun",
 )

@@ -5,8 +5,8 @@ from functools import partial
 from spawnlint.catalog.records import Api, Input, Library, Shape, Shell, standard
 
 _async = partial(Api, options=standard("shell", "timeout"), binds_options=True)
-# It reads `inputFile` into memory, and sends that as `input`.
-_SYNC_OPTIONS = {**standard("shell", "timeout"), "input": ("input", "inputFile")}
+# It reads a file into memory, and sends that as `input`.
+_SYNC_OPTIONS = {**standard("shell", "timeout"), "input": ("input", "inputFile", "stdin.file")}
 _sync = partial(Api, blocking=True, input=Input.SOCKET, options=_SYNC_OPTIONS, binds_options=True)
 
 LIBRARY = Library(

@@ -1,16 +1,19 @@
-"""shelljs."""
+"""shelljs. `exec` passes its options to Node's own; `cmd` uses execa, and overwrites `input`."""
 
-from spawnlint.catalog.records import Api, Library, Shape, Shell, standard
+from functools import partial
+
+from spawnlint.catalog.records import Api, Input, Library, Shape, Shell, standard
+
+_api = partial(
+    Api, blocking=True, input=Input.DROPPED, input_advice="pipe it in: `ShellString(input).exec(command)`"
+)
 
 LIBRARY = Library(
     [
-        Api(
-            "shelljs.exec",
-            Shape.LINE,
-            blocking=True,
-            shell=Shell.ALWAYS,
-            options=standard("timeout", "env", "cwd"),
+        _api(
+            "shelljs.exec", Shape.LINE, shell=Shell.ALWAYS, options=standard("timeout", "env", "cwd", "input")
         ),
-        Api("shelljs.cmd", Shape.SPREAD, blocking=True, shell=Shell.NEVER, options=standard("timeout")),
-    ]
+        _api("shelljs.cmd", Shape.SPREAD, shell=Shell.NEVER, options=standard("timeout", "input")),
+    ],
+    installers=("shelljs/global", "shelljs/make"),
 )

@@ -7,7 +7,13 @@ _SYNC_OPTIONS = {**_OPTIONS, "input": ("nodeOptions.input",)}
 
 LIBRARY = Library(
     [
-        Api("tinyexec.x", Shape.PROGRAM_THEN_LIST, options=_OPTIONS),
+        Api(
+            "tinyexec.x",
+            Shape.PROGRAM_THEN_LIST,
+            input=Input.DROPPED,
+            input_advice="pass it as `stdin`",
+            options={**_OPTIONS, "input": ("input", "nodeOptions.input")},
+        ),
         Api(
             "tinyexec.xSync",
             Shape.PROGRAM_THEN_LIST,

@@ -8,7 +8,9 @@ _api = partial(Api, shape=Shape.PROGRAM_THEN_LIST, shell=Shell.NEVER, binds_opti
 
 LIBRARY = Library(
     [
-        _api("zx.$", options=standard("timeout")),
-        _api("zx.$.sync", blocking=True, input=Input.SOCKET, options=standard("timeout", "input")),
-    ]
+        _api("zx.$", options=standard("timeout", "env")),
+        _api("zx.$.sync", blocking=True, input=Input.SOCKET, options=standard("timeout", "env", "input")),
+    ],
+    other_modules=("zx/core",),
+    installers=("zx/globals",),
 )
