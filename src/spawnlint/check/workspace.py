@@ -52,13 +52,22 @@ class Workspace:
     def may_hold_finding(self, path: str, kind: str, data: bytes, settings: Settings) -> bool:
         """`kind` is a language, or a kind of file."""
         imports, language = self.imports_with(settings), language_of(kind)
-        return bool(
-            not settings.shortcuts
-            or may_spawn(kind, data, settings, imports.skips_plain_calls)
-            or ("SPW002" in settings.codes and contains(data, b"spawnlint:"))
-            or (language != "python" and may_guard_kill(data))
-            or imports.used_in(path, language, code_of(kind, data))
-        )
+        if not settings.shortcuts or ("SPW002" in settings.codes and contains(data, b"spawnlint:")):
+            return True
+        if may_spawn(kind, data, settings, imports.skips_plain_calls):
+            if (
+                language == "python"
+                or not (settings.is_test and imports.skips_plain_calls)
+                or settings.wrappers
+            ):
+                return True
+            from spawnlint.check.prefilter.tests import may_be_reported
+
+            if may_be_reported(data):
+                return True
+        if language != "python" and may_guard_kill(data):
+            return True
+        return bool(imports.used_in(path, language, code_of(kind, data)))
 
     def catch_up(self, changed: set[str], has_layout_changed: bool) -> Outdated:
         if has_layout_changed:

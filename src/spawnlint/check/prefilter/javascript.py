@@ -9,6 +9,7 @@ from functools import cache
 from stringzilla import contains
 
 from spawnlint.catalog import catalog_of
+from spawnlint.catalog.records import Library
 from spawnlint.syntax.words import offsets_of
 
 _QUOTES = (b'"', b"'", b"`")
@@ -17,14 +18,20 @@ _QUOTES = (b'"', b"'", b"`")
 @cache
 def _names() -> list[tuple[bytes, list[bytes]]]:
     """What a file must hold, each with a stem. One pass for a stem spares most files the others."""
-    catalog = catalog_of("javascript")
-    stems = {
-        module.encode(): [module.encode() + quote for quote in _QUOTES] for module in catalog.modules
-    } | {name.encode(): [name.encode()] for name in catalog.distinctive}
-    for library in catalog.libraries:
-        if name := library.global_name:
-            stems[name.encode()] = [f"{name}{after}".encode() for after in (".", ";", "?.", "\n", "\r")]
-    return list(stems.items())
+    return [each for library in catalog_of("javascript").libraries for each in _names_of(library)]
+
+
+@cache
+def _names_of(library: Library) -> list[tuple[bytes, list[bytes]]]:
+    names = [(module, [module + quote for quote in "\"'`"]) for module in library.modules]
+    names += [(name, [name]) for name in library.distinctive_names]
+    if name := library.global_name:
+        names.append((name, [name + after for after in (".", ";", "?.", "\n", "\r")]))
+    return [(stem.encode(), [each.encode() for each in whole]) for stem, whole in names]
+
+
+def names_library(data: bytes, library: Library) -> bool:
+    return any(contains(data, name) for _, names in _names_of(library) for name in names)
 
 
 def may_spawn(data: bytes) -> bool:
