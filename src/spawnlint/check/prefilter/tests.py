@@ -55,7 +55,7 @@ def _may_matter(data: bytes, name: bytes, is_blocking: bool) -> bool:
 
 
 def _is_idle(before: bytes, after: bytes) -> bool:
-    """Whether a mention neither calls a function nor gives it another name: it is prose, an import or a mock."""
+    """Whether a mention neither calls a function nor renames it: it is prose, an import or a mock."""
     if after.startswith((b".mock", b": vi.", b": jest.")) or before.endswith((b"mocked(", b"expect(")):
         return True
     if after.startswith(b" as "):
