@@ -89,6 +89,8 @@ def test_unsafe(sandbox, files, risk):
         javascript('"a", { input }', "function other() { const input = password; }"),
         javascript('"a", { input: JSON.stringify({ command: "pwd", text: "no secret here" }) }'),
         javascript('"a", { input: /* not a password */ data }'),
+        runs('"bin/a.js"', "a.js", "if (process.stdin.unref) process.stdin.unref();"),
+        {"a.cjs": 'const send = (input) => execSync("a", { input });\nsend("pwd");'},
         javascript('"grep wc /etc/passwd", { input }'),
         javascript('"sudo tee a", { input }'),
         javascript('"gzip -dc", { input }'),

@@ -129,7 +129,7 @@ def _secrets_in(call: SpawnCall, node: Node, seen: set[Node], steps: int) -> Ite
         if match.start() > node.start + _LONGEST_TEXT:
             break
         token, word = tree.at(match.start()), match[0].decode()
-        if _reads_as_secret(word) and _names_something(token, match.end()):
+        if _reads_as_secret(word) and _names_something(token, match.end(), node):
             yield word
         elif isinstance(token.form, forms.Name) and not call_of(token):
             names.append(token)
@@ -138,13 +138,14 @@ def _secrets_in(call: SpawnCall, node: Node, seen: set[Node], steps: int) -> Ite
             yield from _secrets_in(call, origin, seen, steps - 1)
 
 
-def _names_something(token: Node, end: int) -> bool:
+def _names_something(token: Node, end: int, expression: Node) -> bool:
     """A word in a string counts as a key, as in `env["TOKEN"]` or `password=…`, but not as prose."""
     if "string" not in token.type:
         return token.type != "comment"
     around = next(node for node in token.ancestry() if "string" not in node.type or node.depth == 1)
     is_key = token.tree.code.startswith((b"=", b":", b'":', b"':"), end)
-    return is_key or (isinstance(around.form, forms.Member | forms.Call) and " " not in token.text)
+    is_looked_up = isinstance(around.form, forms.Member | forms.Call) and expression.contains(around)
+    return is_key or (is_looked_up and " " not in token.text)
 
 
 def _origins(call: SpawnCall, name: Node) -> Iterator[Node]:
