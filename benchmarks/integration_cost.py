@@ -14,6 +14,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
+import psutil
 import tree_sitter_python
 import tree_sitter_typescript
 import yaml
@@ -98,7 +99,7 @@ def flake8_rows(corpus: Path) -> Iterator[Row]:
     command = [sys.executable, "-c", FLAKE8_SHARE, str(corpus.absolute())]
     output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
     without, whole = map(float, output.split())
-    yield "flake8 on the corpus, CPU time / the same less the plugin's", without, whole, without * 1.03
+    yield "flake8 on Django, CPU time / the same less the plugin's", without, whole, without * 1.03
 
 
 def module(sample: dict, middle: str) -> str:
@@ -124,6 +125,15 @@ def keystroke_row(editor: Editor, sample: dict, state: str, rounds: int) -> Row:
     return f"Keystroke in `{sample['name']}`, {state} / a bare parse", parse, ours, 1.5 * parse + 0.020
 
 
+def server_memory(editor: Editor, keystrokes: int = 1000) -> str:
+    text = module(PYTHON, PYTHON["plain"]) * 5
+    sizes = []
+    for stroke in range(keystrokes):
+        editor.diagnose("large.py", text.replace("total_1(", f"total_1_{stroke}(", 1))
+        sizes.append(psutil.Process(editor.process.pid).memory_info().rss / 1e6)
+    return f"{keystrokes:,} keystrokes on {5 * LINES:,} lines: from {sizes[0]:.0f} to {max(sizes):.0f} MB"
+
+
 def hook_rows(folder: Path, rounds: int) -> Iterator[Row]:
     hook = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())[0]
     name, *flags = shlex.split(hook["entry"])
@@ -147,6 +157,8 @@ def main(python_corpus: Path, rounds: int = 30) -> None:
         with Editor(folder) as editor:
             for sample in PYTHON, TYPESCRIPT:
                 rows += [keystroke_row(editor, sample, state, rounds) for state in ("complete", "half-typed")]
+        with Editor(folder) as editor:
+            print(server_memory(editor), end="\n\n")
         rows += hook_rows(Path(folder), rounds)
     print("| Case / reference | Time | Reference | Ratio | Allowed | Target |")
     print("|---|--:|--:|--:|--:|---|")

@@ -8,8 +8,8 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from timing import SPAWNLINT, medians, milliseconds, print_table, seconds
-from workspace import BIN, HOME, packages
+from timing import INTERPRETER, SPAWNLINT, medians, milliseconds, print_table, seconds
+from workspace import HOME, packages
 
 _SMALL_FILES = {
     "clean.py": "print('hello')\n",
@@ -27,17 +27,21 @@ def main(rounds: int) -> None:
 def _small_inputs(folder: Path, rounds: int) -> None:
     for name, text in _SMALL_FILES.items():
         (folder / name).write_text(text)
+    (folder / "barrel").mkdir()
+    for name, text in _barrel(500).items():
+        (folder / "barrel" / name).write_text(text)
     tree = packages("untuned")
     sources = sorted(
         path for pattern in ("py/**/*.py", "js/**/*.js") for path in tree.glob(pattern) if path.is_file()
     )
     timers = {
-        '`python -c "import argparse, json, pathlib"`': partial(
-            seconds, [BIN / "python", "-c", "import argparse, json, pathlib"], folder
-        ),
+        '`python -c "import argparse, json, pathlib"`': partial(seconds, INTERPRETER, folder),
         **{f"One file, `{name}`": partial(seconds, [SPAWNLINT, name], folder) for name in _SMALL_FILES},
         "Standard input, `spawns.py`": partial(
             seconds, [SPAWNLINT, "--stdin-filename", "a.py"], folder, folder / "spawns.py"
+        ),
+        "One file that imports through a 500-module barrel": partial(
+            seconds, [SPAWNLINT, "barrel/main.ts"], folder
         ),
         "50 named files, at random": partial(
             seconds, [SPAWNLINT, "--force-exclude", *random.Random(1).sample(sources, 50)], tree
@@ -51,8 +55,23 @@ def _small_inputs(folder: Path, rounds: int) -> None:
     )
 
 
+def _barrel(size: int) -> dict[str, str]:
+    """The last module has the wrapper, so all the others must be ruled out first."""
+    filler = "export function helperN_K(value: number): number {\n  return value + K;\n}\n"
+    files = {
+        f"m{n}.ts": "".join(filler.replace("N", str(n)).replace("K", str(k)) for k in range(30))
+        for n in range(size)
+    }
+    files[f"m{size - 1}.ts"] = (
+        'import { execSync } from "node:child_process";\n'
+        "export const run = (text, options) => execSync(text, options);\n"
+    )
+    files["index.ts"] = "".join(f'export * from "./m{n}.js";\n' for n in range(size))
+    return files | {"main.ts": 'import { run } from "./index.js";\nrun("jq .", { input: "{}" });\n'}
+
+
 def _trees(scratch: Path, rounds: int) -> None:
-    columns = {name: _tree_times(packages(name), scratch, rounds) for name in ("corpus", "untuned")}
+    columns = {name: _tree_times(packages(name), scratch, rounds) for name in ("untuned",)}
     rows = (
         [
             case,
@@ -61,9 +80,9 @@ def _trees(scratch: Path, rounds: int) -> None:
                 for times in columns.values()
             ),
         ]
-        for case in columns["corpus"]
+        for case in columns["untuned"]
     )
-    print_table(["Both halves at once", "Corpus", "Untuned"], rows)
+    print_table(["The untuned packages", "Time"], rows)
 
 
 def _tree_times(tree: Path, scratch: Path, rounds: int) -> dict[str, float]:

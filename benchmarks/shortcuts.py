@@ -2,28 +2,35 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from timing import print_table
-from workspace import packages
 
 from spawnlint.check.scan import scan
 from spawnlint.project.project import Project
 from spawnlint.project.walk import walk
-from spawnlint.rules import RULES
-from spawnlint.settings import Settings
 
 
-def main(rounds: int) -> None:
-    paths = [path for path, _ in walk(str(packages("corpus")), Project(is_isolated=True), print)]
+def main(rounds: int, checkouts: list[Path]) -> None:
+    jobs = [
+        job for folder in checkouts for job in walk(str(folder.absolute()), Project(), print, lambda _: None)
+    ]
     fast, slow = (
         {
             (each.path, each.location, each.code)
-            for each in scan(((path, settings) for path in paths), lambda _: None)
+            for outcome in scan(
+                ((path, settings._replace(shortcuts=on)) for path, settings in jobs), lambda _: None
+            )
+            if isinstance(outcome, list)
+            for each in outcome
         }
-        for settings in (Settings(frozenset(RULES)), Settings(frozenset(RULES), shortcuts=False))
+        for on in (True, False)
     )
     print_table(
-        ["Files", "Findings, all rules", "With shortcuts off", "Differing"],
-        [[f"{len(each):,}" for each in (paths, fast, slow, fast ^ slow)]],
+        ["Files", "Findings", "With shortcuts off", "Differing"],
+        [[f"{len(each):,}" for each in (jobs, fast, slow, fast ^ slow)]],
     )
     if fast != slow:
-        raise SystemExit("\n".join(map(str, sorted(fast ^ slow))))
+        raise SystemExit(
+            "\n".join(f"{'on' if each in fast else 'off'} only: {each}" for each in sorted(fast ^ slow))
+        )

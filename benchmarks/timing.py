@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import statistics
 import subprocess
 import time
@@ -10,17 +11,39 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import psutil
-from workspace import BIN
+from workspace import BIN, HOME, NODE_BIN
 
 Command = Sequence[str | Path]
 SPAWNLINT = BIN / "spawnlint"
+INTERPRETER = [BIN / "python", "-c", "import argparse, json, pathlib"]  # the least that a command starts with
+RUFF = [
+    BIN / "ruff",
+    "check",
+    "--isolated",
+    "--exclude",
+    "none",
+    "--select",
+    "S602,S604,S605,PLW1509,PLW1510",
+]
+PEERS: dict[str, Command] = {
+    "py": [*RUFF, "--no-cache"],
+    "js": [
+        NODE_BIN / "oxlint",
+        "--config",
+        HOME / "peers/empty.json",
+        "--disable-nested-config",
+        *("-A", "all", "-D", "no-eval", "--silent"),
+    ],
+}
 
 
 def seconds(command: Command, folder: Path, stdin: Path | None = None) -> float:
+    # The cache is used only where a command names its folder.
+    env = os.environ | {"SPAWNLINT_NO_CACHE": "0" if "--cache-dir" in command else "1"}
     with open(stdin or "/dev/null", "rb") as source:
         started = time.perf_counter()
         done = subprocess.run(
-            command, cwd=folder, stdin=source, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+            command, cwd=folder, env=env, stdin=source, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
         )
         elapsed = time.perf_counter() - started
     if done.returncode not in (0, 1):

@@ -19,12 +19,12 @@ ROOT = Path(__file__).resolve().parent.parent
 HOME = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "spawnlint-benchmarks"
 BIN = HOME / "venv" / "bin"
 NODE_BIN = HOME / "peers" / "node_modules" / ".bin"
-_NODE_PEERS = {"oxlint": "1.100.0", "@ast-grep/cli": "0.51.3"}
+_NODE_PEERS = {"oxlint": "1.100.0"}
 _HALVES = {"pypi": "py", "npm": "js"}
 
 
 def install() -> None:
-    """spawnlint as users get it, with ruff and flake8 beside it, and the peers from npm."""
+    """spawnlint as users get it, with ruff and flake8 beside it, and oxlint from npm."""
     pip = [BIN / "python", "-m", "pip", "install", "--quiet"]
     if not (BIN / "ruff").exists():
         subprocess.run([sys.executable, "-m", "venv", BIN.parent], check=True)
@@ -33,6 +33,7 @@ def install() -> None:
     if not (NODE_BIN / "oxlint").exists():
         (HOME / "peers").mkdir(exist_ok=True)
         (HOME / "peers/package.json").write_text(json.dumps({"dependencies": _NODE_PEERS}))
+        (HOME / "peers/empty.json").write_text("{}")  # in place of a repository's own configuration
         subprocess.run(["npm", "install", "--silent"], cwd=HOME / "peers", check=True)
 
 
