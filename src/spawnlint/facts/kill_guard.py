@@ -39,7 +39,7 @@ def kill_guards(flow: Flow) -> list[KillGuard]:
             kills[_identity(flow, child)].append(child)
         elif arguments and (owner := _owner_of_pid(arguments[0])):
             child, arguments = owner, arguments[1:]
-        if arguments and not _is_from_bun(flow, child):
+        if arguments and not _killed_means_exited(flow, child):
             signalled.append((_identity(flow, child), call, arguments[0]))
     return [
         KillGuard(
@@ -52,9 +52,9 @@ def kill_guards(flow: Flow) -> list[KillGuard]:
     ]
 
 
-def _is_from_bun(flow: Flow, child: Node) -> bool:
-    """Bun's `killed` stays false until the child has exited."""
-    return bool({"Bun.spawn()", "bun.spawn()"} & external_paths(flow.local, child))
+def _killed_means_exited(flow: Flow, child: Node) -> bool:
+    apis = (flow.names.api(path.removesuffix("()")) for path in external_paths(flow.local, child))
+    return any(api and api.killed_means_exited for api in apis)
 
 
 def _owner_of_pid(node: Node) -> Node | None:

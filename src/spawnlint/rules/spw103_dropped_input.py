@@ -63,7 +63,7 @@ def dropped_input(call: SpawnCall) -> Iterator[Problem]:
         if never_runs_on_node(call) or ((child := child_of(call)) and writes_input_itself(child)):
             return
         message = f"`{call.name}` has no `input` option, so the child never gets it"
-        help = "write it to the child's stdin: `child.stdin.end(input)`"
+        help = call.api.input_advice
         yield Problem(call.region, message, help, mark=call.head, note=input_note(call))
     elif call.api.input is Input.SOCKET and call.options["input"].set_at and node_drops_input(call):
         if never_runs_on_node(call):
