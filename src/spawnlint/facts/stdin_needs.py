@@ -158,7 +158,7 @@ def _origins(call: SpawnCall, name: Node) -> Iterator[Node]:
         elif binder and isinstance(form, forms.Function):
             index = next((at for at, each in enumerate(form.parameters) if each.contains(write)), None)
             mentions = places.mentions_of_function(binder)[:_MOST_CHOICES]
-            for caller in call.callers or filter(None, map(call_of, mentions)):
+            for caller in (*call.callers, *filter(None, map(call_of, mentions))):
                 if index is not None and isinstance(given := caller.form, forms.Call):
                     passed = given.arguments[index : index + 1]
                     entries = [*given.keywords, *(each for node in passed for each in _entries(node))]

@@ -8,7 +8,7 @@ import zlib
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.helper import HELPER_READY_MADE, HELPER_WRAPPERS, JAVASCRIPT_HELPER_EXTENSIONS
-from spawnlint.fix.edits import Change, imports, insert, line_start, newline_of, next_line
+from spawnlint.fix.edits import Change, imports, insert, line_start, newline_of, next_line, string
 from spawnlint.fix.edits.header import Header, top_level
 from spawnlint.fix.helper_files import Helper, is_helper_file
 from spawnlint.fix.helper_text import private_copies, private_copy
@@ -88,11 +88,10 @@ class Supply:
             name += f"{zlib.crc32(source.data) % 1000}"  # TypeScript gives all its scripts one global scope
         name = imports.free_name(tree, name)
         place = self._before_first_use if self._is_python else self._at_end
-        offset, text = place(private_copy(source.dialect, name))
-        self.changes, self.is_new_copy = (
-            [insert(tree, offset, text.replace("\n", newline_of(tree)), True)],
-            True,
-        )
+        copy = private_copy(source.dialect, name)
+        offset, text = place(copy if "'" in copy else copy.replace('"', string(tree, "")[0]))
+        self.changes = [insert(tree, offset, text.replace("\n", newline_of(tree)), True)]
+        self.is_new_copy = True
         return name
 
     def _at_end(self, copy: str) -> tuple[int, str]:
