@@ -16,9 +16,10 @@ def runs(path, name, script):
     test = f"""import {{ spawnSync }} from "child_process";
 import {{ join }} from "path";
 const run = (script) => spawnSync("env", [script], {{ input: "x" }});
-const SCRIPT = {path};
-run("other.js");
+const FIRST = "first.js", SCRIPT = {path}, LAST = "last.js";
+run(FIRST);
 run(SCRIPT);
+run(LAST);
 """
     return {"test/a.mjs": test, f"bin/{name}": script}
 

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING
 
 from spawnlint.catalog.streams import stream_need_in
 from spawnlint.dataflow.values import Constant, External, Pending, Splat, Text, Unknown, Value, unedited
+from spawnlint.facts.spawn import SpawnCall
 from spawnlint.syntax import forms
 from spawnlint.syntax.targets import binder_of, call_of
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
-    from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.forms import Node
 
 _LONGEST_TEXT = 300  # of an expression; a whole document is bound to hold one of the words
 _MOST_STEPS = 4  # from the input or an argument back to what it was made of
-_MOST_CHOICES = 20
+_MOST_CHOICES = 100
 _SECRET = (
     r"\b(?:\w*pass(?:word|wd|phrase)s?|secrets?|(?:auth|access|api)?token|credentials?|creds|mnemonic"
     r"|(?:api|priv|private|secret|access|signing|ssh|master|encryption) ?key)\b"
@@ -48,6 +48,12 @@ def command_lines(call: SpawnCall) -> list[str]:
         choices = [_texts(call.flow.brief, item, _MOST_STEPS) for item in argv if type(item) is not Splat]
         lines += _combined(choices, " ")
     return lines
+
+
+def for_any_caller(call: SpawnCall) -> SpawnCall:
+    """The spawn with the arguments of all its file's callers at once. The analysis judges only some apart."""
+    invocations = [each for each in call.flow.invocations(call.node) if type(each.target) is External]
+    return SpawnCall(call.flow, call.node, call.api, call.is_configured, invocations, None, ())
 
 
 def risk_in(call: SpawnCall, lines: list[str]) -> str | None:

@@ -45,7 +45,7 @@ def wrap_fix(call: SpawnCall) -> Rewrite | str:
 
 def _wrap_for_all_callers(first: SpawnCall) -> Rewrite | str:
     """One edit serves every caller, so it must suit each."""
-    from spawnlint.facts.stdin_needs import command_lines, risk_in, scripts_in
+    from spawnlint.facts.stdin_needs import command_lines, for_any_caller, risk_in, scripts_in
     from spawnlint.fix.edits.wrapping import wrapping
 
     fed = [call for call in first.siblings if call.options["input"].set_at] or [first]
@@ -53,7 +53,7 @@ def _wrap_for_all_callers(first: SpawnCall) -> Rewrite | str:
     if isinstance(changes, str):
         return changes
     title, lines = "Give the child its input as a file", list[str]()
-    for call in fed:
+    for call in [*fed, for_any_caller(first)] if fed[0].callers else fed:
         its_lines = command_lines(call)
         if risk := risk_in(call, its_lines):
             return Rewrite("unsafe", title, *changes, risk=risk)
