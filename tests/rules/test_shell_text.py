@@ -176,6 +176,12 @@ def test_the_fix_keeps_what_worked_and_mends_what_did_not(program, language, cod
         ('exec(`cp "${word}" a`)', "word", "double quotes do not stop", "`execFile`"),
         ("exec(`cat '${word}' | wc`)", "word", "ends the quotes", "`env`"),
         ('spawnSync("sh", ["-c", `cat ${word}`])', "word", "an unquoted", '"$1"'),
+        (
+            "const sh = (line) => exec(line); sh(`head -${count}`); sh(`cat ${word}`)",
+            "word",
+            "an unquoted",
+            "`execFile`",
+        ),
         ('const file = word + ".txt"; exec(`cat ${file}`)', "file", "an unquoted", "`execFile`"),
     ],
 )

@@ -109,7 +109,7 @@ class Hole:
         name = last_name(self.written)
         contents = {guesses.content_of(name), guesses.content_of(last_name(self.shown))}
         if self.position.starts_command and (
-            Content.SHELL_TEXT in contents or source.origin is Origin.OWN_PATH
+            Content.SHELL_TEXT in contents or source.origin <= Origin.SETTING
         ):
             return True
         # An origin that is only guessed from a name does not outweigh the name that the value has here.

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
     from spawnlint.facts.interpolation import Hole, Layout
     from spawnlint.facts.spawn import SpawnCall
+    from spawnlint.syntax.forms import Node
     from spawnlint.syntax.tree import Tree
 
 # One word, an operator that is meant for the shell, or what is already in quotes.
@@ -93,7 +94,22 @@ def _may_invoke_shell(flow: Flow, tree: Tree) -> tuple[bool]:
 
 
 def interpolation_in(call: SpawnCall) -> tuple[Hole, Script] | None:
-    """The most dangerous of the run-time values in a call's shell text."""
+    """The most dangerous of the run-time values in a call's shell text.
+
+    Callers whose finding would stand at the same place give one between them: that of the worst.
+    """
+    if not call.flow.ask(_worst_in, call):
+        return None
+    (worst,) = call.flow.ask(_worst_caller, call.siblings[0], call.site)
+    return call.flow.ask(_worst_in, call)[0] if worst is call else None
+
+
+def _worst_caller(flow: Flow, first: SpawnCall, site: Node) -> tuple[SpawnCall]:
+    harmed = (each for each in first.siblings if each.site is site and flow.ask(_worst_in, each))
+    return (max(harmed, key=lambda each: flow.ask(_worst_in, each)[0][0].rank),)
+
+
+def _worst_in(flow: Flow, call: SpawnCall) -> tuple[tuple[Hole, Script], ...]:
     scripts = {
         hole: script
         for script in scripts_of(call)
@@ -103,7 +119,7 @@ def interpolation_in(call: SpawnCall) -> tuple[Hole, Script] | None:
         and (script.program or not platform.runs_only_on_windows(call.flow.brief, hole.written))
     }
     hole = max(scripts, key=lambda each: each.rank, default=None)
-    return (hole, scripts[hole]) if hole and (scripts[hole].program or not is_windows_only(call)) else None
+    return ((hole, scripts[hole]),) if hole and (scripts[hole].program or not is_windows_only(call)) else ()
 
 
 def is_windows_only(call: SpawnCall) -> bool:
