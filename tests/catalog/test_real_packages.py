@@ -28,7 +28,8 @@ INTERPRETER = {
 WAIT = {
     "python": "while not os.path.exists('report'): time.sleep(0.01)",
     "javascript": """const fs = await import("node:fs");
-child.output?.call?.(child); child.then?.(() => {}, () => {});
+if (child.constructor.name === "Command") child.output();
+child.then?.(() => {}, () => {}); // some start only when awaited
 while (!fs.existsSync("report")) await new Promise((resolve) => setTimeout(resolve, 10));
 process.exit(0);""",
 }

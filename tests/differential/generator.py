@@ -21,12 +21,11 @@ class Case(NamedTuple):
     record: str  # the file in which the child records its input
     api: str
     source: str
-    spawn_line: int
+    lines: frozenset[tuple[str, int]]  # where its finding may stand, by file
 
 
 class Program(NamedTuple):
-    name: str
-    source: str
+    files: dict[str, str]  # the one to run comes first
     cases: list[Case]
 
 
@@ -38,9 +37,30 @@ def generate(language, name, seed, size):
         writer = CaseWriter(language, chance, number)
         text = writer.write()
         spawn_line = (source + text[: text.index(SPAWN_MARK)]).count("\n") + 1
-        cases.append(Case(writer.record, writer.api, text, spawn_line))
+        cases.append(Case(writer.record, writer.api, text, frozenset({(name, spawn_line)})))
         source += text + "\n"
-    return Program(name, source, cases)
+    return Program({name: source}, cases)
+
+
+def generate_split(language, name, seed, size):
+    """Each case's callee, options and wrapper are defined in a second file, and imported."""
+    chance, other = random.Random(f"split {name} {seed}"), name.replace("program", "parts")
+    files = dict.fromkeys((name, other), language.HEADERS[name])
+    cases = []
+    for number in range(size):
+        writer = CaseWriter(language, chance, number)
+        defined, used = writer.write_split()
+        if re.search(r"\.chosen\.\w+ = ", defined):
+            continue  # a change to a member of a member is only followed within its file
+        names = sorted({*re.findall(r"\bv\d+_\d+\b(?!=)", used)} & {*re.findall(r"\w+", defined)})
+        exported, imported = (line.format(", ".join(names)) * bool(names) for line in language.LINKS[name])
+        lines = set()
+        for file, text in ((other, f"{defined}\n{exported}"), (name, f"{imported}\n{used}")):
+            first = files[file].count("\n") + 1
+            lines |= {(file, first + index) for index in range(text.count("\n") + 1)}
+            files[file] += text + "\n"
+        cases.append(Case(writer.record, writer.api, f"{defined}\n---\n{used}", frozenset(lines)))
+    return Program(files, cases)
 
 
 class CaseWriter:
@@ -52,10 +72,22 @@ class CaseWriter:
         self.names = (f"v{number}_{count}" for count in itertools.count())
         self.statements = []
 
-    def write(self):
+    def write_call(self):
         callee = self.function(self.chance.randint(0, 2))
         options = self.options(self.chance.randint(0, 4))
-        call = self.call(callee, options, self.chance.choice([0, 0, 1, 1, 2]))
+        return self.call(callee, options, self.chance.choice([0, 0, 1, 1, 2]))
+
+    def write_split(self):
+        call = self.write_call()
+        *wrapper, last = call.split("\n")
+        # A default is for callers that are not in view, so it is judged in the function's own file.
+        # A spawn function that is passed in is not followed on into a second wrapper.
+        if re.match(r"(?:def|function) [^=\n]*\n", call) and (len(wrapper) <= 3 or "," not in wrapper[0]):
+            return "\n".join([*self.statements, *wrapper]), last
+        return "\n".join(self.statements), call
+
+    def write(self):
+        call = self.write_call()
         body = "\n".join([*self.statements, call])
         return self.fill(self.chance.choice(self.language.SCOPES), {"body": body})
 

@@ -21,6 +21,12 @@ const require = createRequire(import.meta.url);
 {_FAKE}""",
 }
 
+# How one file exports names, and another imports them.
+LINKS = {
+    "program.cjs": ("Object.assign(exports, {{ {} }});", 'const {{ {} }} = require("./parts.cjs");'),
+    "program.mjs": ("export {{ {} }};", 'import {{ {} }} from "./parts.mjs";'),
+}
+
 _INPUT = ("input", ['"data"', "`data`", 'Buffer.from("data")', '"da" + "ta"'])
 _NO_INPUT = ("input", ["undefined", "null", '""', "void 0"])
 _STDIO = (

@@ -20,6 +20,8 @@ class Fake:
 """
 }
 
+LINKS = {"program.py": ("", "from parts import {}")}  # how one file exports names, and another imports them
+
 _INPUT = ("input", ['b"data"', '"data".encode()', 'b"da" + b"ta"'])
 _STDIN = ("stdin", ["PIPE", "subprocess.PIPE", "sp.PIPE"])
 

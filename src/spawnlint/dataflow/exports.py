@@ -82,6 +82,10 @@ def _exported(flow: Flow, module: str, name: str) -> Values:
     if name == "default" or whole:
         members = whole if name == "default" else flow.member(whole, name, tree.root)
         members += _properties_of_function(flow, tree, name) if name != "default" else ()
+        if set(members) == {ABSENT} and any(
+            found.span for each in whole for found in flow.lookup(each, name)
+        ):
+            return (ABSENT,)  # it is there, and undefined
         return tuple(each for each in members if each is not ABSENT and type(unedited(each)) is not Unknown)
     return star_imported(flow, tree, name)
 

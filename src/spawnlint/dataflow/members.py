@@ -91,8 +91,11 @@ def lookup(flow: Flow, container: Value, key: str) -> tuple[Found, ...]:
                 ]
                 or [_UNSEEN]
             )
+        case Unknown():
+            found = [Found(hidden := Unknown(None, container.reason, container.parameter))]
+            hidden.is_member, hidden.is_nested = True, container.is_member
         case _:
-            found = [Found(unknown_from(container, None)) if type(container) is Unknown else _UNSEEN]
+            found = [_UNSEEN]
     return tuple({_identity(each): each for each in found}.values())
 
 
@@ -220,7 +223,9 @@ def _member(flow: Flow, container: Value, key: object, use: Node) -> Values:
         if found is _UNSEEN and type(base) is External:
             values += _external_member(flow, base, str(key))
         elif not found.span and type(hidden := found.value) is Unknown:
-            values.append(member_value := Unknown(use, hidden.reason, hidden.parameter))
+            values.append(
+                member_value := Unknown(use, hidden.reason, None if hidden.is_nested else hidden.parameter)
+            )
             member_value.is_member = True
         else:
             values += classes.through_getters(flow, flow.force(found.value))

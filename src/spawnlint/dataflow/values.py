@@ -82,12 +82,13 @@ class Reason(Enum):
 class Unknown(Value):
     """`parameter` is the one that it is the value of, or a direct member of, where that is known."""
 
-    __slots__ = ("is_member", "node", "parameter", "reason")
+    __slots__ = ("is_member", "is_nested", "node", "parameter", "reason")
 
     def __init__(
         self, node: Node | None, reason: Reason = Reason.OPAQUE, parameter: Node | None = None
     ) -> None:
         self.node, self.reason, self.parameter, self.is_member = node, reason, parameter, False
+        self.is_nested = False  # an option that is looked up in a member, as in `settings.spawnOptions`
 
     @property
     def is_speculative(self) -> bool:

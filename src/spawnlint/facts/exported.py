@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from spawnlint.dataflow import classes
+from spawnlint.dataflow.forward import parameters_of
 from spawnlint.dataflow.parameters import callers_of
 from spawnlint.dataflow.places import class_around
 from spawnlint.dataflow.values import Closure, Constant, External, Instance, Partial, Record, unedited
@@ -34,7 +36,7 @@ def summarise(flow: Flow, discovery: Discovery, routes: Routes) -> Summary:
     pending = list(_leads(flow, discovery, routes))
     while pending:
         start, member = pending.pop()
-        wrapper = routes.wrappers.get(start) if flow.language.name == "python" else None
+        wrapper = routes.wrappers.get(start) if _has_plain_calls(flow, start) else None
         for export, is_variable in _names_around(start, member):
             if wrapper and (export.member or export.name) == last_name(start.field("name") or start):
                 export = export._replace(plain_call=wrapper.plain_call)
@@ -47,6 +49,16 @@ def summarise(flow: Flow, discovery: Discovery, routes: Routes) -> Summary:
     return Summary(frozenset(found), tuple(sorted(each.description for each in routes.wrappers.values())))
 
 
+def _has_plain_calls(flow: Flow, function: Node) -> bool:
+    """Whether a call's own text can clear it. An object may have been given options when it was made."""
+    if flow.language.name != "python" or not isinstance(function.form, forms.Function):
+        return False
+    owner = class_around(function)
+    constructors = classes.methods(flow, Instance(owner), flow.language.constructor) if owner else []
+    parameters = (each.form for constructor in constructors for each in parameters_of(constructor.node))
+    return not any(isinstance(form, forms.Spread) and form.of_keywords for form in parameters)
+
+
 def _leads(flow: Flow, discovery: Discovery, routes: Routes) -> Iterator[Lead]:
     for wrapper in routes.wrappers:
         yield from [] if _is_private(flow, wrapper) else [(wrapper, "")]
@@ -56,7 +68,8 @@ def _leads(flow: Flow, discovery: Discovery, routes: Routes) -> Iterator[Lead]:
         is_module_name = all(type(each) is Constant for each in values)
         if not is_module_name and _is_kept(reference) and not _is_spawning(flow, reference, routes):
             libraries = (flow.names.modules.get(each.path) for each in values if type(each) is External)
-            members = [name for library in libraries if library for name in library.names]
+            is_import = isinstance(reference.form, forms.Imported)  # its uses are references too
+            members = [name for library in libraries if library and not is_import for name in library.names]
             if not _keeps_its_name(reference, discovery):
                 yield from ((reference, member) for member in ("", *members))
     for export in discovery.imported:
