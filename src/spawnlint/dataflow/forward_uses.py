@@ -20,7 +20,6 @@ from spawnlint.dataflow.forward_reads import (
     variable_reads,
 )
 from spawnlint.dataflow.forward_steps import Move, steps_from, steps_from_target
-from spawnlint.dataflow.parameters import callers_of
 from spawnlint.dataflow.places import class_around
 from spawnlint.dataflow.texts import constant_strings
 from spawnlint.dataflow.values import Closure, External, Items, Partial, Pending, Record, unedited
@@ -102,15 +101,10 @@ def uses_of(flow: Flow, node: Node) -> list[Use]:
 
 
 class Walk:
-    """Collects the uses of one value. Only members that are `wanted` are followed out of a function.
+    """Collects the uses of one value. Only members that are `wanted` are followed out of a function."""
 
-    With `merges_callers`, a value that is returned past the end of the stack goes to all the file's calls.
-    """
-
-    def __init__(
-        self, flow: Flow, wanted: Callable[[Path], bool] = lambda path: not path, merges_callers: bool = False
-    ) -> None:
-        self._flow, self._is_wanted, self._merges_callers = flow, wanted, merges_callers
+    def __init__(self, flow: Flow, wanted: Callable[[Path], bool] = lambda path: not path) -> None:
+        self._flow, self._is_wanted = flow, wanted
         self._uses: list[Use] = []
         self._seen: set[tuple[Node, Path, Path, Stack]] = set()
         self._pending: list[Use] = []
@@ -322,16 +316,14 @@ class Walk:
     def _return(self, function: Node, alias: Use) -> None:
         if promise_around(function):
             return  # what an executor returns is thrown away
-        if alias.stack and alias.stack[-1][1] is function:
-            calls, alias = [alias.stack[-1][0]], alias._replace(stack=alias.stack[:-1])
-        else:
+        if not (alias.stack and alias.stack[-1][1] is function):
             self._record(Move.RETURNED, alias)
-            is_merged = self._merges_callers and function.depth
-            found = self._flow.ask(callers_of, function) if is_merged else ()
-            calls = [call for callers in found for call, _ in callers.calls]
-        for call in calls:
-            origin = call if function.contains(alias.origin) else alias.origin
-            self._go(call, alias._replace(origin=origin), other_results(function, alias.node))
+            return
+        call = alias.stack[-1][0]
+        origin = call if function.contains(alias.origin) else alias.origin
+        self._go(
+            call, alias._replace(origin=origin, stack=alias.stack[:-1]), other_results(function, alias.node)
+        )
 
 
 def _picked(alias: Use, key: str) -> Use | None:

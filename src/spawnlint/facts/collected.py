@@ -20,6 +20,7 @@ from spawnlint.syntax import forms
 from spawnlint.syntax.targets import binder_of, call_of, last_name, member_of
 
 if TYPE_CHECKING:
+    from spawnlint.dataflow.forward_calls import Stack
     from spawnlint.dataflow.solver import Flow
     from spawnlint.facts.child import Child
     from spawnlint.syntax.forms import Node
@@ -39,7 +40,8 @@ class Chunk(Enum):
 class Store:
     """A variable, field or list that chunks are added to."""
 
-    def __init__(self, flow: Flow, target: Node, chunk: Chunk, is_list: bool) -> None:
+    def __init__(self, flow: Flow, target: Node, chunk: Chunk, is_list: bool, stack: Stack = ()) -> None:
+        self._stack = stack  # by which a list may be returned
         self._flow, self.target, self.chunk, self.is_list = flow, target, chunk, is_list
 
     @cached_property
@@ -48,9 +50,7 @@ class Store:
         lists = [each.node for each in map(unedited, flow.local.values(target)) if type(each) is Items]
         if self.is_list and isinstance(target.form, forms.Name) and not lists:  # a parameter, perhaps
             lists = [each.node for each in map(unedited, flow.brief.values(target)) if type(each) is Items]
-        found = [
-            use for each in lists if self.is_list for use in Walk(flow, merges_callers=True).from_value(each)
-        ]
+        found = [use for each in lists if self.is_list for use in Walk(flow).from_value(each, self._stack)]
         reads = [getattr(use.node.form, "target", use.node) if use.path else use.node for use in found]
         return [
             read
@@ -104,7 +104,8 @@ class Collector:
                 self._follow(chunk, first, False)
 
     def add_list(self, target: Node, chunk: Chunk) -> None:
-        self.stores.append(Store(self._flow, target, chunk, is_list=True))
+        stack = self.listener.use.stack if self.listener else ()
+        self.stores.append(Store(self._flow, target, chunk, is_list=True, stack=stack))
 
     def _bind(self, target: Node, chunk: Chunk, is_combined: bool) -> None:
         name = target.form.target if isinstance(target.form, forms.Default) else target

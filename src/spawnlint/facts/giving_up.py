@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Gives
 from spawnlint.dataflow.forward import parameters_of
-from spawnlint.dataflow.forward_uses import callee_paths, functions_in, promise_around
+from spawnlint.dataflow.forward_reads import is_placeholder, written
+from spawnlint.dataflow.forward_uses import Use, callee_paths, functions_in, promise_around
 from spawnlint.facts.functions import (
     arguments_of,
     functions_called_by,
     mentions_of,
+    nodes_in,
 )
 from spawnlint.facts.watchdog import TIMERS, Timer, races_in, timers_in, waits_for_end
 from spawnlint.syntax import forms
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
     from spawnlint.facts.child import Child
     from spawnlint.syntax.forms import Node
 
+_DEEPEST_KILL = 3  # in calls
+
 
 def timers_that_give_up(child: Child) -> Iterator[Timer]:
     """Those that end the wait for a child while nothing ends the child."""
@@ -30,6 +34,7 @@ def timers_that_give_up(child: Child) -> Iterator[Timer]:
     ends = [(each.trace, each.callback) for each in child.end_listeners]
     if child.call.api.gives is Gives.BUFFERED:
         ends += (((child.start,), each) for each in arguments_of(child.start)[1:][-1:])
+    ends += ((each.trace, None) for each in child.events(child.uses) if _asks_to_end(flow, each.use))
     for trace, callback in ends:
         function = trace[-1].owner
         resolves, rejects = _ways_to_settle(flow, function, callback)
@@ -93,7 +98,28 @@ def _rejects(timer: Timer) -> bool:
 def _may_kill_after(flow: Flow, waiting: list[Node], kills: list[Node]) -> bool:
     """Whether the functions that wait, their callers, or what those call, hold one of the kills."""
     callers = [mention.owner for function in waiting for mention in mentions_of(flow, function)]
-    around = [each for each in dict.fromkeys((*waiting, *callers)) if each.depth]
+    around = {each for each in (*waiting, *callers) if each.depth}
     if any(not kill.owner.depth for kill in kills):
         return True
-    return any(function.contains(kill) for function in functions_called_by(flow, around) for kill in kills)
+    for _ in range(_DEEPEST_KILL):
+        if any(not around.isdisjoint(kill.ancestry()) for kill in kills):
+            return True
+        kills = [each for function in {kill.owner for kill in kills} for each in mentions_of(flow, function)]
+    return False
+
+
+def _asks_to_end(flow: Flow, request: Use) -> bool:
+    """A message to the child, in a promise that drops the handle once it is answered."""
+    executor, handle = request.node.owner, request.node
+    if request.member not in ("send", "stdin.write", "stdin.end") or not promise_around(executor):
+        return False
+    for _ in request.path:
+        handle = getattr(handle.form, "target", handle)
+    answered = {mention.owner for mention in _ways_to_settle(flow, executor, None)[0]} - {executor}
+    return any(
+        isinstance(form := each.form, forms.Assign)
+        and last_name(form.target) == last_name(handle)
+        and is_placeholder(written(form.target))
+        for function in answered
+        for each in nodes_in(function, ("assignment_expression",))
+    )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from spawnlint.catalog.records import Gives
 from spawnlint.dataflow.forward_calls import Stack, stack_of
 from spawnlint.dataflow.forward_steps import Move
-from spawnlint.dataflow.forward_uses import Use, Walk, callee_paths, external_paths
+from spawnlint.dataflow.forward_uses import Use, Walk, callee_paths, external_paths, promise_around
 from spawnlint.facts.child import EXITS, child_of, gives_own_result
 from spawnlint.facts.functions import arguments_of, handler_around, is_awaited
 from spawnlint.facts.status_checks import (
@@ -75,6 +75,10 @@ def status_exits(call: SpawnCall) -> list[StatusExit]:
 
 def returned_results(call: SpawnCall) -> Iterator[Use]:
     """Where the child, or its status, is returned or left to callers that are not in view."""
+    outermost = (call.node, *call.callers)[-1]
+    is_in_callback = isinstance(outermost.owner.parent.form, forms.Call)
+    if is_in_callback and not any(map(promise_around, outermost.ancestry())):
+        return  # as in a test: no caller of the project's gets what a callback returns
     child = child_of(call)
     if child and child.is_put_in_field:
         yield Use(child.start, child.start)

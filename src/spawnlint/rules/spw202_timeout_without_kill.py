@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from spawnlint.facts.child import child_of
-from spawnlint.facts.giving_up import timers_that_give_up
 from spawnlint.rules.rule import BOTH, Problem, rule
 from spawnlint.rules.shared import OR_RUN_BOUNDED
 
@@ -73,6 +72,8 @@ def timeout_without_kill(call: SpawnCall) -> Iterator[Problem]:
                 help = "catch the timeout, then `kill()` the child and wait for it" + OR_RUN_BOUNDED
                 yield Problem(wait.region, message, help, mark=wait.head, note=note)
     elif not child.escapes:
+        from spawnlint.facts.giving_up import timers_that_give_up
+
         for timer in timers_that_give_up(child):
             if call.options["timeout"].is_never_set and call.options["signal"].is_never_set:
                 message = "this timer gives up on the child, and leaves it running"

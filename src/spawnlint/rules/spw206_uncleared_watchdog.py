@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from spawnlint.facts.child import own_child_of
-from spawnlint.facts.watchdog import watchdogs
 from spawnlint.rules.rule import JAVASCRIPT, Problem, rule
 
 if TYPE_CHECKING:
@@ -37,6 +36,8 @@ def uncleared_watchdog(call: SpawnCall) -> Iterator[Problem]:
     setTimeout(() => child.kill(), 60_000).unref();
     ```
     """
+    from spawnlint.facts.watchdog import watchdogs
+
     for timer in watchdogs(child) if (child := own_child_of(call)) else ():
         if not (timer.is_released or timer.is_grace_period):
             message = "this timer keeps the process alive after the child has ended"

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from spawnlint.dataflow.forward import parameters_of
 from spawnlint.dataflow.forward_uses import promise_around
 from spawnlint.facts.child import own_child_of
-from spawnlint.facts.start_failure import cause_of_error, is_in_try
 from spawnlint.rules.rule import JAVASCRIPT, Problem, Rewrite, rule
 from spawnlint.syntax.targets import last_name
 
@@ -44,6 +43,8 @@ def unhandled_spawn_error(call: SpawnCall) -> Iterator[Problem]:
     spawn("xdg-open", [url], { stdio: "ignore" }).on("error", report).unref();
     ```
     """
+    from spawnlint.facts.start_failure import cause_of_error, is_in_try
+
     child = own_child_of(call) if call.api.emits_error or call.api.path == "child_process.fork" else None
     if child and not child.handles_errors_of() and (cause := cause_of_error(call)):
         message = f"`{call.name}` has no `error` listener, so {cause.value} crashes this process"

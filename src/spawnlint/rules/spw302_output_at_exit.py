@@ -5,10 +5,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from spawnlint.facts.child import child_of
-from spawnlint.facts.early_output import EarlyOutput, early_outputs
 from spawnlint.rules.rule import JAVASCRIPT, Problem, Rewrite, rule
 
 if TYPE_CHECKING:
+    from spawnlint.facts.early_output import EarlyOutput
     from spawnlint.facts.spawn import SpawnCall
 
 
@@ -43,6 +43,8 @@ def output_at_exit(call: SpawnCall) -> Iterator[Problem]:
     child.on("close", () => resolve(text));
     ```
     """
+    from spawnlint.facts.early_output import early_outputs
+
     for early in early_outputs(child) if (child := child_of(call)) else ():
         message = "output can still be on its way at `exit`, so this may use only part of it"
         note, fix = (early.read_at, "used here"), partial(_listen_for_close, early)

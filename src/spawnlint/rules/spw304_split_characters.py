@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Gives
 from spawnlint.facts.child import child_of
-from spawnlint.facts.collected import Collector, collectors_of
 from spawnlint.facts.pipes import prints_little, readers_of
-from spawnlint.facts.purposes import Purpose, purposes_of
 from spawnlint.rules.rule import JAVASCRIPT, Problem, Rewrite, rule
 
 if TYPE_CHECKING:
     from spawnlint.facts.child import Child
+    from spawnlint.facts.collected import Collector
     from spawnlint.facts.listener import Listener
     from spawnlint.facts.spawn import SpawnCall
 
@@ -54,6 +53,8 @@ def split_characters(call: SpawnCall) -> Iterator[Problem]:
     # `exec` and `execFile` set an encoding themselves.
     if call.api.gives is not Gives.PROCESS or not (child := child_of(call)):
         return
+    from spawnlint.facts.collected import collectors_of
+
     collectors = list(collectors_of(child))
     for collector in collectors:
         listener, stream = collector.listener, collector.stream
@@ -70,6 +71,8 @@ def split_characters(call: SpawnCall) -> Iterator[Problem]:
 
 
 def _joins_data(child: Child, collector: Collector) -> bool:
+    from spawnlint.facts.purposes import Purpose, purposes_of
+
     reads = (read for store in collector.stores if store.is_joined_text for read in store.reads)
     return any(Purpose.DATA in purposes_of(child.flow, read, collector.stream) for read in reads)
 
