@@ -10,7 +10,9 @@ from spawnlint.catalog.records import Gives
 from spawnlint.facts.spellings import spellings
 
 if TYPE_CHECKING:
+    from spawnlint.dataflow.solver import Flow
     from spawnlint.facts.spawn import SpawnCall
+    from spawnlint.syntax.tree import Tree
 
 _DEVICE = r"(?<![\w./])/(?:dev/(stdin|stdout|stderr)|(?:dev|proc/self)/fd/([012]))(?![\w/])"
 _STREAMS = ("stdin", "stdout", "stderr")
@@ -34,6 +36,9 @@ def device_paths(call: SpawnCall) -> Iterator[tuple[str, str]]:
     """Each path that the child cannot open, because Node made that stream a socket, and the stream."""
     if call.api.options is not None or call.is_configured:
         return  # other libraries see to the streams themselves
+    trees = {each.tree for each in (call.node, *call.callers)}
+    if call.flow.shortcuts and not any(call.flow.ask(_names_device, tree)[0] for tree in trees):
+        return
     for argv in call.command.argvs:
         words = [spellings(call.flow.brief, item) for item in argv]
         for index, text in ((index, text) for index, word in enumerate(words) for text in word):
@@ -42,6 +47,10 @@ def device_paths(call: SpawnCall) -> Iterator[tuple[str, str]]:
                 earlier_words = "".join(word[0] + " " for word in words[:index])
                 if _is_socket(call, stream) and _opens(stream, earlier_words, path):
                     yield path[0], stream
+
+
+def _names_device(flow: Flow, tree: Tree) -> tuple[bool]:
+    return (any(start in tree.code for start in (b"/dev/std", b"/dev/fd", b"/proc/self/fd")),)
 
 
 def _is_socket(call: SpawnCall, stream: str) -> bool:

@@ -27,7 +27,6 @@ from spawnlint.facts.forwarding import (
 from spawnlint.facts.spawn import SpawnCall
 from spawnlint.facts.wrappers import Wrapper, is_ordinary_command
 from spawnlint.modules.summary import Role
-from spawnlint.syntax import forms
 from spawnlint.syntax.damage import note_damage_in
 
 if TYPE_CHECKING:
@@ -114,10 +113,10 @@ class Routes:
         if by_api or not entered or not all(wrapper.is_plain(flow, inside) for wrapper, inside in entered):
             return None
         # A finding in this file's own wrapper may need some caller to show. Those alike show the same.
-        if own := [wrapper.function for wrapper, _ in entered if wrapper.function.tree is flow.tree]:
-            kind = *own, *_constant_arguments(call)
-            if self._first_of_kind.setdefault(kind, call) is call:
-                return None
+        own = [(wrapper, inside) for wrapper, inside in entered if wrapper.function.tree is flow.tree]
+        kind = tuple(wrapper.kind_of_call(flow, inside) for wrapper, inside in own)
+        if own and self._first_of_kind.setdefault(kind, call) is call:
+            return None
         commands = (
             command for wrapper, inside in entered if frame for command in wrapper.commands(flow, inside)
         )
@@ -187,21 +186,6 @@ class Routes:
             found = (Wrapper.described_by(function, each) for each in described if each[0] == function.start)
             self._imported[function] = next(found, None)
         return self._imported[function]
-
-
-def _constant_arguments(call: Node) -> Iterator[object]:
-    """All that a wrapper's branches could tell two plain calls apart by: the program, and flags."""
-    assert isinstance(call.form, forms.Call)
-    first, *others = call.form.arguments or [call]
-    while isinstance(first.form, forms.Array) and first.form.items:
-        first = first.form.items[0]
-    yield first.text if first is not call else None
-    for node in (*others, *(entry.value for entry in call.form.keywords)):
-        is_flag = isinstance(node.form, forms.Mapping) or (
-            isinstance(node.form, forms.Literal) and not isinstance(node.form.value, str)
-        )
-        yield node.text if is_flag else node.type
-    yield from (entry.key for entry in call.form.keywords)
 
 
 def _functions_around(node: Node, outermost: Node | None = None) -> list[Node]:

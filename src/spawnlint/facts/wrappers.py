@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING
 
 from spawnlint.catalog.shells import SHELL_PROGRAMS, SHELL_VARIABLES
 from spawnlint.dataflow.members import MISSING
-from spawnlint.dataflow.values import ABSENT, Constant, External, Frame, Record, Value, unedited
+from spawnlint.dataflow.values import (
+    ABSENT,
+    Constant,
+    Edited,
+    External,
+    Frame,
+    Items,
+    Record,
+    Value,
+    unedited,
+)
 from spawnlint.facts.forwarding import DECISIVE_OPTIONS, Passed, words_in
 from spawnlint.facts.status import _EXIT_WORDS as EXIT_WORDS
 from spawnlint.modules.summary import ANY_OPTION, Forwards, Role
@@ -82,6 +92,11 @@ class Wrapper:
                     return False
         return True
 
+    def kind_of_call(self, flow: Flow, frame: Frame) -> object:
+        """Equal for two plain calls between which neither the wrapper's branches nor a rule can tell."""
+        arguments = (flow.local.parameter(parameter, frame) for parameter in self.parameters)
+        return self, *(frozenset(_kind_of(flow, value) for value in values) for values in arguments)
+
     def commands(self, flow: Flow, frame: Frame) -> Iterator[tuple[Value, Role]]:
         """What a call gives for the parameters that make up the command."""
         for parameter, role in zip(self.parameters, self.roles, strict=True):
@@ -113,6 +128,26 @@ def _exits_with_a_value(flow: Flow) -> tuple[bool]:
             if not all(map(is_constant, statuses)):
                 return (True,)
     return (False,)
+
+
+def _kind_of(flow: Flow, value: Value, depth: int = 2) -> object:
+    """Constants and the shape of literals. What else a list holds beside its program makes no difference."""
+
+    def inner(part: Value | None) -> object:
+        return (
+            part and depth and frozenset(_kind_of(flow, each, depth - 1) for each in flow.local.force(part))
+        )
+
+    match value:
+        case Constant(value=constant):
+            return type(constant), constant
+        case Record(fields=fields):
+            return tuple((field.key, inner(field.value)) for field in fields)
+        case Items(items=items):
+            return Items, *map(inner, items[:1])
+        case External(path=path):
+            return path
+    return value if type(value) is Edited else type(value)
 
 
 def _keyword_of(parameter: Node) -> str:

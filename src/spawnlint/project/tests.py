@@ -8,14 +8,18 @@ from spawnlint.project.git import repository_of
 
 # As globs these would be plainer, but compiling them would take a tenth of a short run.
 _FOLDERS = {"test", "tests", "unittests", "spec", "e2e", "cypress", "__test__", "__tests__", "__mocks__"}
-_FOLDER_ENDINGS = ("-tests", "_tests", "-e2e", "__fixtures__")
+_FOLDER_ENDINGS = ("-tests", "_tests", "-e2e", "__fixtures__", "test-utils", "test_utils")
 _STEM_ENDINGS = (".test", ".spec", ".e2e", ".cy", "-test", "_test", "-spec", "_spec")
 _PROJECT_FILES = ("spawnlint.toml", "pyproject.toml", "package.json", "setup.py")
 
 
 def is_test_name(name: str) -> bool:
     stem = name.rpartition(".")[0]
-    return stem.endswith(_STEM_ENDINGS) or stem.startswith("test_") or name in ("conftest.py", "tests.py")
+    return (
+        stem.endswith(_STEM_ENDINGS)
+        or stem.startswith(("test_", "test-"))
+        or name in ("conftest.py", "tests.py")
+    )
 
 
 def is_test_folder(folder: str) -> bool:

@@ -2,16 +2,30 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import find_spec, module_from_spec
+from typing import TYPE_CHECKING, cast
 
-from tree_sitter import Range
+import tree_sitter
+from tree_sitter import Parser, Range
 
 if TYPE_CHECKING:
+    from importlib.abc import Loader
+
     from tree_sitter import Node as RawNode
-    from tree_sitter import Parser
 
     from spawnlint.model import Span
     from spawnlint.syntax.language import Language
+
+
+def parser_for(package: str, function: str) -> Parser:
+    """Loads a grammar's binding alone. The package around it takes a fifth of a short run to import."""
+    if not (spec := find_spec(package)):
+        raise ModuleNotFoundError(f"{package} is not installed")
+    binding = cast(ModuleSpec, PathFinder.find_spec(f"{package}._binding", spec.submodule_search_locations))
+    module = module_from_spec(binding)
+    cast("Loader", binding.loader).exec_module(module)
+    return Parser(tree_sitter.Language(getattr(module, function)()))
 
 
 def parse(parser: Parser, code: bytes, *spans: Span) -> RawNode:

@@ -6,7 +6,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from tree_sitter import Language, Parser
+from tree_sitter import Parser
+
+from spawnlint.syntax.parsing import parser_for
 
 _STATEMENT_START = re.compile(rb"\n(?=(?:function|class|const|let|var|export|async function|interface) )")
 _STATEMENT_WITHIN_LINE = rb"[;}] ?(?=(?:function|class|const|let|var|async function) )"
@@ -28,12 +30,8 @@ _IMPORTED_TYPE = rb"""\bimport\(["'][^"'\n]*["']\)(?=\.[A-Z][\w.]*(?:<|\[\]))"""
 @cache
 def _parser(dialect: str) -> Parser:
     if dialect == "javascript":
-        import tree_sitter_javascript
-
-        return Parser(Language(tree_sitter_javascript.language()))
-    import tree_sitter_typescript as grammars
-
-    return Parser(Language(grammars.language_tsx() if dialect == "tsx" else grammars.language_typescript()))
+        return parser_for("tree_sitter_javascript", "language")
+    return parser_for("tree_sitter_typescript", "language_tsx" if dialect == "tsx" else "language_typescript")
 
 
 def parsers(dialect: str) -> Iterator[Parser]:

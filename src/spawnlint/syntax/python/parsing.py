@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-import tree_sitter_python
-from tree_sitter import Language, Parser
+from tree_sitter import Parser
+
+from spawnlint.syntax.parsing import parser_for
 
 _STATEMENT_START = re.compile(
     rb"\n(?=def |class |async def |@|if __name__|import |from [\w.]+ import |\w+(?::[^=\n]+)? = )"
@@ -26,7 +27,7 @@ _TYPE_PARAMETERS = rb"(\b(?:def|class|type) +\w+ *)(\[(?:[^][]|\[(?:[^][]|\[[^][
 
 @cache
 def _parser() -> Parser:
-    return Parser(Language(tree_sitter_python.language()))
+    return parser_for("tree_sitter_python", "language")
 
 
 def parsers(dialect: str) -> Iterator[Parser]:
