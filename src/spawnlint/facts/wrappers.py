@@ -93,7 +93,7 @@ class Wrapper:
         return True
 
     def kind_of_call(self, flow: Flow, frame: Frame) -> object:
-        """Equal for two plain calls between which neither the wrapper's branches nor a rule can tell."""
+        """Equal for two plain calls that neither the wrapper nor a rule can tell apart."""
         arguments = (flow.local.parameter(parameter, frame) for parameter in self.parameters)
         return self, *(frozenset(_kind_of(flow, value) for value in values) for values in arguments)
 
@@ -131,7 +131,7 @@ def _exits_with_a_value(flow: Flow) -> tuple[bool]:
 
 
 def _kind_of(flow: Flow, value: Value, depth: int = 2) -> object:
-    """Constants and the shape of literals. What else a list holds beside its program makes no difference."""
+    """Constants and the shape of literals. Of a list, only the program makes a difference."""
 
     def inner(part: Value | None) -> object:
         return (

@@ -17,7 +17,7 @@ def is_test_name(name: str) -> bool:
     stem = name.rpartition(".")[0]
     return (
         stem.endswith(_STEM_ENDINGS)
-        or stem.startswith(("test_", "test-"))
+        or stem.startswith("test_")
         or name in ("conftest.py", "tests.py")
     )
 
