@@ -22,7 +22,6 @@ from spawnlint.syntax.targets import last_name
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
     from spawnlint.dataflow.values import Frame
-    from spawnlint.syntax.tree import Tree
 
 WINDOWS, LINUX, MACOS = range(3)
 # What each says on those three.
@@ -35,8 +34,6 @@ _NAMES = {
 }
 _WINDOWS_PROGRAM = r"(?i).*\.(?:exe|bat|cmd)|cmd|dir|start|mklink|powershell|taskkill|tasklist|wmic|reg|where"
 _WINDOWS_SHELLS = ("cmd", "cmd.exe", "powershell", "powershell.exe")
-# A file with none of these has no code for Windows alone.
-_SIGNS = (b"win", b"Win", b"WIN", b"nt'", b'nt"', b"posix", b"POSIX", b"inux", b"powershell")
 _DEEPEST = 8
 _UNDECIDED = object()
 
@@ -63,8 +60,6 @@ def runs_only_on_windows(flow: Flow, node: Node) -> bool:
 
 
 def _runs_only_on_windows(flow: Flow, node: Node) -> tuple[bool]:
-    if not flow.ask(_may_ask_for_system, node.tree)[0]:
-        return (False,)
     conditions, cases = list(conditions_of(node)), list(cases_around(node))
 
     chosen = [*cases, *(pair for test, holds in conditions if holds for pair in _comparison(test))]
@@ -98,10 +93,6 @@ def _is_about_system(
     return bool(cases) or all(
         truth_on(flow, Pending(test, None), WINDOWS) in (None, holds) for test, holds in conditions
     )
-
-
-def _may_ask_for_system(flow: Flow, tree: Tree) -> tuple[bool]:
-    return (any(word in tree.code for word in _SIGNS),)
 
 
 def is_true_off_windows(flow: Flow, value: Value) -> bool:
