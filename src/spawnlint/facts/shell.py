@@ -12,6 +12,7 @@ from spawnlint.catalog.shells import (
     ShellProgram,
     may_invoke_shell,
 )
+from spawnlint.dataflow import sequences
 from spawnlint.dataflow.values import (
     ABSENT,
     Many,
@@ -22,6 +23,7 @@ from spawnlint.dataflow.values import (
     Value,
     Values,
     is_nothing,
+    is_speculative,
     unedited,
 )
 from spawnlint.facts import platform
@@ -148,7 +150,7 @@ def uses_shell_on_windows(call: SpawnCall) -> bool:
 
 
 def drops_arguments(call: SpawnCall) -> bool:
-    """Python: the command is sure to be a list whose later items the first does not ask for."""
+    """Python: the command is sure to be a list, and may have later items that the first does not ask for."""
 
     def has_arguments(argv: Values) -> bool:
         if len(argv) == 1:
@@ -157,7 +159,10 @@ def drops_arguments(call: SpawnCall) -> bool:
             re.search(r"\$\{?[\d@*]", text) for text in sketches(call.flow.brief, argv[0])
         )
 
-    return bool(call.command.argvs) and all(map(has_arguments, call.command.argvs))
+    flow = call.flow.brief
+    commands = [value for each in call.signatures for value in flow.force(each.command)]
+    is_list = all(is_speculative(each) or sequences.is_list(flow, each) for each in commands)
+    return is_list and any(map(has_arguments, call.command.argvs))
 
 
 def unquoted_argument(call: SpawnCall) -> Value | Hole | None:

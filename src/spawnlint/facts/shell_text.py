@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from spawnlint.catalog.shells import words
 from spawnlint.dataflow.quoting import Quoting
 from spawnlint.dataflow.values import NUMBER, Constant, Splat, Text, Value, unedited
 
@@ -23,7 +24,7 @@ _BRIEF = (
     r"|\[ |\S+ --version\b)"
 )
 _TOKEN = r"""(?s)<<-?[ \t]*(['"\\]?)(\w+)['"]?|\\.|\$\(|[<>]&|\w+|."""
-_BEFORE_COMMAND = frozenset({"if", "then", "else", "elif", "do", "while", "until", "exec", "eval", "{", "!"})
+_BEFORE_COMMAND = words("if then else elif do while until { ! exec eval time nice nohup sudo")
 _QUOTINGS = {"'": Quoting.SINGLE, '"': Quoting.DOUBLE, "<": Quoting.DOUBLE, "=": Quoting.SINGLE}
 _DEEPEST_NESTING = 8
 

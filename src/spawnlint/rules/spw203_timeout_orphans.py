@@ -5,13 +5,18 @@ from typing import TYPE_CHECKING
 
 from spawnlint.dataflow.forward_uses import callee_paths
 from spawnlint.facts.child import child_of
+from spawnlint.facts.functions import calls_in
 from spawnlint.facts.shell import scripts_of
 from spawnlint.facts.watchdog import watchdogs
 from spawnlint.rules.rule import BOTH, Problem, rule
 from spawnlint.rules.shared import OR_RUN_BOUNDED
+from spawnlint.syntax.control import conditions_of
 
 if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
+    from spawnlint.syntax.forms import Node
+
+_CLOCKS = {"time.time", "time.monotonic", "time.perf_counter"}
 
 
 @rule("warning", BOTH, is_quiet_in_tests=True, options=())
@@ -78,8 +83,21 @@ def _times_out(call: SpawnCall) -> bool:
         return is_given
     if call.language == "javascript":
         return bool(watchdogs(child))
-    is_timed = any("threading.Timer" in callee_paths(call.flow, kill.site) for kill in child.possible_kills)
+    is_timed = any(_is_timed(call, kill.site) for kill in child.possible_kills)
     return is_timed or bool(child.kills and any(wait.has_timeout for wait in child.waits))
+
+
+def _is_timed(call: SpawnCall, kill: Node) -> bool:
+    """Python: a kill that a timer makes, that follows an alarm, or that waits for the clock."""
+
+    def paths_in(node: Node) -> set[str]:
+        return {path for each in calls_in(node) for path in callee_paths(call.flow.local, each)}
+
+    is_after_deadline = any(paths_in(test) & _CLOCKS for test, _ in conditions_of(kill))
+    is_by_timer = "threading.Timer" in callee_paths(call.flow, kill)
+    return (
+        is_by_timer or is_after_deadline or (kill.owner.depth > 0 and "signal.alarm" in paths_in(kill.owner))
+    )
 
 
 def _has_timed_signal(call: SpawnCall) -> bool:

@@ -55,7 +55,8 @@ functions: dict[str, str] = {
     "Reflect.get": Behaviour.MEMBER,
     "Reflect.apply": Behaviour.APPLY,
     "util.format": Behaviour.PRINTF,
-    "util.promisify": Behaviour.PROMISIFY,
+    **dict.fromkeys(("util.promisify", "bluebird.promisify", "q.denodeify", "q.nfbind"), Behaviour.PROMISIFY),
+    "q.nfcall": Behaviour.FORWARD,
 }
 
 methods: dict[str, str] = {
