@@ -51,7 +51,8 @@ def passed_as_options(spawn: SpawnCall) -> Iterator[Passed]:
     for key in ("input", *DECISIVE_OPTIONS):
         for found in spawn.options[key].found:
             if not found.span:
-                yield from _as_parameter(found.value, Role.OPTIONS)
+                is_nested = getattr(found.value, "is_nested", False)
+                yield from _as_parameter(found.value, Role.OPTION_VALUE if is_nested else Role.OPTIONS)
             elif key != "input":
                 yield from (
                     each

@@ -24,6 +24,7 @@ from spawnlint.facts.forwarding import (
     returned_from,
     role_of_command,
 )
+from spawnlint.facts.injected import wrapper_by_injection
 from spawnlint.facts.spawn import SpawnCall
 from spawnlint.facts.wrappers import Wrapper, is_ordinary_command
 from spawnlint.modules.summary import Role
@@ -174,8 +175,9 @@ class Routes:
             elif type(target) is Instance and target.is_class:
                 functions = classes.methods(flow, Instance(target.node), flow.language.constructor)
             for function in functions:
-                if wrapper := self._wrapper(function.node):
-                    entered.append((wrapper, Frame(function, invocation.arguments, None)))
+                inside = Frame(function, invocation.arguments, None)
+                if wrapper := self._wrapper(function.node) or wrapper_by_injection(flow, inside):
+                    entered.append((wrapper, inside))
         return by_api, entered
 
     def _wrapper(self, function: Node) -> Wrapper | None:

@@ -86,6 +86,16 @@ class Wrapper:
         """Whether a call only chooses an ordinary program or its arguments, and no rule follows its result."""
         if self.result & ~Role.STATUS or (self.result and flow.ask(_exits_with_a_value)[0]):
             return False
+        # A constructor or a factory may have been given the options.
+        for maker in (frame.outer, frame.receiver and frame.receiver.frame):
+            given = (
+                (*maker.arguments.positional, Record(self.function, maker.arguments.keywords))
+                if maker
+                else ()
+            )
+            for value in (value for each in given for value in flow.local.force(each)):
+                if type(unedited(value)) is Record and not _is_plain_for(flow, value, Role.OPTIONS):
+                    return False
         for parameter, role in zip(self.parameters, self.roles, strict=True):
             for value in flow.brief.parameter(parameter, frame) if role else ():
                 if value is not ABSENT and not _is_plain_for(flow, value, role):
