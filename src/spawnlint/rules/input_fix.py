@@ -31,7 +31,7 @@ def wrap_help(call: SpawnCall) -> str:
     if call.is_configured:
         return f"use `{wrapper}` inside the wrapper, then remove it from `wrappers`"
     if not call.api.can_wrap:
-        return "write the input to a file, and pass its descriptor as `stdin`"
+        return "write the input to a file, and give the child its descriptor as stdin"
     return f"give the child a file: `{wrapper}({call.name})(…)`"
 
 

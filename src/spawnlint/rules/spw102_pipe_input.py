@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Input
+from spawnlint.facts.invalid_input import has_invalid_input
 from spawnlint.rules.input_fix import gets_a_file, wrap_fix, wrap_help
 from spawnlint.rules.rule import PYTHON, Problem, rule
 from spawnlint.rules.shared import input_note
@@ -42,7 +43,8 @@ def pipe_input(call: SpawnCall) -> Iterator[Problem]:
     with_input_file(subprocess.run)(["jq", "."], input=data, check=True)
     ```
     """
-    if call.api.input is Input.PIPE and not gets_a_file(call) and call.options["input"].set_at:
+    is_piped = call.api.input is Input.PIPE and not gets_a_file(call) and call.options["input"].set_at
+    if is_piped and not has_invalid_input(call):
         message = f"`{call.name}` sends `input` over a pipe, so a child that stops reading goes unnoticed"
         yield Problem(
             call.region,
