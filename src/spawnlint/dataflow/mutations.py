@@ -106,12 +106,12 @@ def _effective_site(edit: Edit, key: str | None) -> Node:
     if key and all(field.value is None for field in edit.fields):
         for test, holds in conditions_of(edit.site):
             branch = next((above for above in test.ancestry() if isinstance(above.form, forms.Branch)), None)
-            if holds and branch and branch.contains(edit.site) and _looks_up(test, key):
+            if holds and branch and branch.contains(edit.site) and names_key(test, key):
                 return branch
     return edit.site
 
 
-def _looks_up(test: Node, key: str) -> bool:
+def names_key(test: Node, key: str) -> bool:
     """Whether a condition has the key as a string of its own, or as a member."""
     return any(
         access_at(node, key) or any(getattr(each.form, "value", None) == key for each in (node, node.parent))
