@@ -23,9 +23,13 @@ MUTATIONS = [
     ("assert_input_consumed", "result.returncode <= 0", "result.returncode == 0"),
     ("inputs", '"errors": get("errors")', '"errors": get("errors") and "ignore"'),
     ("inputs", ' and not "".encode(get("encoding") or "ascii")', ""),
-    ("doubles", "own = run, sp.run,", "own = run, run,"),
-    ("patched_popen", ", sp.Popen.communicate", ", run"),
-    ("tracers", 'vars(sp.Popen)["__init__"]', "sp.Popen.__init__"),
+    ("doubles", "own = sp.run,", "own = run,"),
+    ("patched_popen", ', of["communicate"]', ", run"),
+    (
+        "tracers",
+        '(of := vars(sp.Popen))["__init__"], of["communicate"]',
+        "sp.Popen.__init__, sp.Popen.communicate",
+    ),
 ]
 each_python = pytest.mark.parametrize("python", PYTHONS, ids=["current", *PYTHONS[1:]])
 

@@ -38,9 +38,9 @@ def with_input_file(spawn: _InputFileSpawn) -> _InputFileSpawn:
         codec = {"encoding": get("encoding"), "errors": get("errors")}
         text = get("text") or get("universal_newlines") or any(codec.values())
         with suppress(Exception):  # A mock or a bad call goes on untouched.
-            own = run, sp.run, vars(sp.Popen)["__init__"], sp.Popen.communicate
-            homes = [type(f) is type(call) and f.__globals__ for f in own]
-            real = homes == [vars(sp)] * 4 and run in (sp.run, sp.check_output)
+            own = sp.run, (of := vars(sp.Popen))["__init__"], of["communicate"]
+            ns = [type(f) is type(call) and f.__globals__ for f in (run, *own)]
+            real = ns == [vars(sp)] * 4 and run in (sp.run, sp.check_output)
             piped = get("input") is not None and get("stdin") is None
             if real and piped and not "".encode(get("encoding") or "ascii"):
                 with TemporaryFile("w" if text else "wb", **codec) as writer:
