@@ -13,6 +13,7 @@ from spawnlint.check.imports import LAYOUT, Imports, Scan
 from spawnlint.check.prefilter import module_mentions
 from spawnlint.dataflow.solver import Flow, TooComplex
 from spawnlint.facts.file import FileFacts
+from spawnlint.modules.graph import exported_words
 from spawnlint.modules.summary import NOTHING, Export, Summary
 from spawnlint.source.decode import Undecodable, load
 from spawnlint.source.kinds import KINDS
@@ -37,7 +38,8 @@ class Analyses:
         self._trees: dict[str, Tree | None] = {}
         self._facts: dict[str, FileFacts] = {}
         self._badly_cut: set[str] = set()
-        self._may_export: dict[tuple[str, str], bool] = {}
+        self._exported_words: dict[str, frozenset[bytes] | bytes | None] = {}
+        self._star_imports: dict[Tree, list[tuple[str, str | None]]] = {}
         self._bytes_kept = self._depth = 0
         # A long function that keeps reassigning its variables is followed some thousands of frames deep.
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST_STACK))
@@ -45,7 +47,7 @@ class Analyses:
     def run(self, work: Callable[[], Result]) -> Result:
         """Does one file's work, and again if a tree that it needed must be parsed whole."""
         if not self._depth and self._bytes_kept > _MOST_BYTES_KEPT:
-            self._trees, self._facts, self._bytes_kept = {}, {}, 0
+            self._trees, self._facts, self._star_imports, self._bytes_kept = {}, {}, {}, 0
             gc.collect()
         self._depth += 1
         try:
@@ -63,7 +65,8 @@ class Analyses:
         for path in paths:
             self._trees.pop(path, None)
             self._badly_cut.discard(path)
-        self._facts, self._may_export = {}, {}
+            self._exported_words.pop(path, None)
+        self._facts, self._star_imports = {}, {}
 
     def summarise(self, path: str) -> tuple[Summary, frozenset[str]]:
         def work() -> tuple[Summary, frozenset[str]]:
@@ -109,18 +112,18 @@ class Analyses:
         return self._trees[path]
 
     def may_export(self, path: str, name: str) -> bool:
-        if (path, name) not in self._may_export:
-            data = self.imports.disk.read(path) or b""
-            signs = (
-                name.encode(errors="replace"),
-                b"import *",
-                b"export *",
-                b"export*",
-                b"exports",
-                b"export =",
-            )
-            self._may_export[path, name] = any(sign in data for sign in signs)
-        return self._may_export[path, name]
+        if path not in self._exported_words:
+            self._exported_words[path] = exported_words(path, self.imports.disk.read(path) or b"")
+        words = self._exported_words[path]
+        return words is None or name.encode(errors="replace") in words
+
+    def star_imports(self, tree: Tree) -> list[tuple[str, str | None]]:
+        """Each specifier, with its module. A barrel has hundreds, and many importers."""
+        if tree not in self._star_imports:
+            resolve = self.imports.graph.resolvers[tree.source.language].resolve
+            folder, specifiers = os.path.dirname(tree.source.path), tree.language.star_imports(tree)
+            self._star_imports[tree] = [(each, resolve(folder, each)) for each in specifiers]
+        return self._star_imports[tree]
 
     def _parse(self, source: Source) -> Tree:
         self._bytes_kept += len(source.data)
@@ -154,6 +157,10 @@ class _Window:
     def may_export(self, module: str, name: str) -> bool:
         self.used.add(module)
         return self._analyses.may_export(module, name)
+
+    def star_imports_with(self, tree: Tree, name: str) -> list[str]:
+        stars = self._analyses.star_imports(tree)
+        return [specifier for specifier, module in stars if not module or self.may_export(module, name)]
 
     def tree(self, module: str) -> Tree | None:
         self.used.add(module)

@@ -10,7 +10,7 @@ from spawnlint.check.prefilter import language_of, may_spawn
 from spawnlint.check.prefilter.imported import named_in, used_in
 from spawnlint.check.prefilter.javascript import may_guard_kill
 from spawnlint.check.summaries import UNKNOWN, Summaries, Summarised
-from spawnlint.modules.graph import ImportGraph, specifiers_in
+from spawnlint.modules.graph import ImportGraph, may_pass_on, specifiers_in
 from spawnlint.modules.summary import NOTHING, WHOLE_MODULE, Export
 from spawnlint.project.generated import names_its_source, own_text_shows_generated
 from spawnlint.source.decode import is_wide
@@ -31,8 +31,20 @@ class Scan(NamedTuple):
     specifiers: tuple[str, ...] = ()
     imports: tuple[str, ...] = ()  # the project's files that they resolve to
     may_spawn: bool = False  # or guards a kill
+    may_pass_on: bool = False  # every name of one of its imports
     is_followed: bool = False  # generated code and the helper are not looked into
     is_ordinary: bool = False  # and it is neither in UTF-16 nor perhaps compiled
+
+
+class _Taken(NamedTuple):
+    """Of the exports that a file's imports offer, those that it names, and those that it may call."""
+
+    offered: frozenset[Export]
+    named: frozenset[Export]
+    used: frozenset[Export]
+
+
+_NONE_TAKEN = _Taken(frozenset(), frozenset(), frozenset())
 
 
 class Imports:
@@ -47,6 +59,7 @@ class Imports:
         )
         self.scans: dict[str, Scan] = {}
         self.summaries = Summaries(self._followed_imports, self._may_spawn, self._summarise)
+        self._taken: dict[str, _Taken] = {}
         self._analyses: Analyses | None = None
 
     @property
@@ -76,34 +89,53 @@ class Imports:
             specifiers,
             self.graph.files(language, path, specifiers),
             is_direct or (language != "python" and may_guard_kill(data)),
+            may_pass_on(path, data),
             is_followed,
             is_followed and not names_its_source(path, data) and not is_wide(data),
         )
 
     def is_plainly_clean(self, path: str, kind: str) -> bool:
         """Most files are, and many are scanned already, as another's import."""
-        scan, summary_of = self.scan(path, kind), self.summaries.of
-        return (
-            scan.is_ordinary
-            and not scan.may_spawn
-            and not any(summary_of(each).exports for each in scan.imports)
-        )
+        scan = self.scan(path, kind)
+        if not scan.is_ordinary or scan.may_spawn:
+            return False
+        return not (scan.imports if kind == "notebook" else self._taken_by(path, scan).used)
 
     def used_in(self, path: str, language: str, data: bytes) -> frozenset[Export]:
-        """The exports of its imports that a file may reach a spawn by."""
-        named = self._named_in(path, language, data, self.graph.imported_by(language, path, data))
-        return used_in(data, named, self.skips_plain_calls)
+        """The exports of its imports that a text may reach a spawn by. It need not be what is saved."""
+        if (scan := self.scans.get(path)) and self.disk.read(path) == data:
+            return self._taken_by(path, scan).used
+        specifiers = tuple(specifiers_in(language, data))
+        scan = Scan(language, specifiers, self.graph.files(language, path, specifiers))
+        return self._taken_from(self._offered_to(path, scan), data).used
 
-    def _named_in(self, path: str, language: str, data: bytes, imports: tuple[str, ...]) -> frozenset[Export]:
-        offered: set[Export] = set()
-        for imported in imports:
-            for export in self.summaries.of(imported).exports:
-                if export.name == WHOLE_MODULE:
-                    specifiers = self.graph.specifiers_for(language, path, data, imported)
-                    offered.update(export._replace(name=specifier) for specifier in specifiers)
-                else:
-                    offered.add(export)
-        return named_in(data, offered) if offered else frozenset()
+    def _taken_by(self, path: str, scan: Scan) -> _Taken:
+        if not (offered := self._offered_to(path, scan)):
+            return _NONE_TAKEN
+        if (taken := self._taken.get(path)) is None or taken.offered != offered:
+            taken = self._taken[path] = self._taken_from(offered, self.disk.read(path) or b"")
+        return taken
+
+    def _taken_from(self, offered: frozenset[Export], data: bytes) -> _Taken:
+        named = named_in(data, offered)
+        return _Taken(offered, named, used_in(data, named, self.skips_plain_calls))
+
+    def _offered_to(self, path: str, scan: Scan) -> frozenset[Export]:
+        offered, summary_of = NOTHING.exports, self.summaries.of
+        for imported in scan.imports:
+            if not (exports := summary_of(imported).exports):
+                continue
+            if wholes := [each for each in exports if each.name == WHOLE_MODULE]:
+                names = [
+                    each
+                    for each in scan.specifiers
+                    if self.graph.files(scan.language, path, [each]) == (imported,)
+                ]
+                exports = exports.difference(wholes).union(
+                    each._replace(name=name) for each in wholes for name in names
+                )
+            offered = offered | exports if offered else exports
+        return offered
 
     def _followed_imports(self, path: str) -> tuple[str, ...]:
         scan = self.scan(path)
@@ -114,16 +146,19 @@ class Imports:
 
     def _summarise(self, path: str, before: Summarised) -> Summarised:
         scan = self.scan(path)
-        if not scan.is_followed or not (data := self.disk.read(path)):
+        if not scan.is_followed:
             return UNKNOWN
-        named = self._named_in(path, scan.language, data, scan.imports)
-        exports, own, used = used_in(data, named, self.skips_plain_calls), before.own, before.used
+        (_, named, exports), own, used = self._taken_by(path, scan), before.own, before.used
         if not (scan.may_spawn or exports):
             own, used = NOTHING, frozenset()
         elif before.inputs != self._inputs(exports, used):
             own, used = self.analyses.summarise(path)
-        offering = [each for each in scan.imports if self.summaries.of(each).exports]
-        passed_on = self.graph.passed_on_by(scan.language, path, data) if offering else ()
+        is_offered_more = scan.may_pass_on and self._offered_to(path, scan)
+        passed_on = (
+            self.graph.passed_on_by(scan.language, path, self.disk.read(path) or b"")
+            if is_offered_more
+            else ()
+        )
         summary = own._replace(
             exports=own.exports.union(named, *(self.summaries.of(each).exports for each in passed_on))
         )
@@ -147,6 +182,7 @@ class Imports:
             touched.add(LAYOUT)
         for path in touched:
             self.scans.pop(path, None)
+            self._taken.pop(path, None)
         if self._analyses:
             self._analyses.forget(touched)
         before = dict(self.summaries.modules)

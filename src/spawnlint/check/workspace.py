@@ -54,20 +54,17 @@ class Workspace:
         imports, language = self.imports_with(settings), language_of(kind)
         if not settings.shortcuts or ("SPW002" in settings.codes and contains(data, b"spawnlint:")):
             return True
-        if may_spawn(kind, data, settings, imports.skips_plain_calls):
-            if (
-                language == "python"
-                or not (settings.is_test and imports.skips_plain_calls)
-                or settings.wrappers
-            ):
-                return True
-            from spawnlint.check.prefilter.tests import may_be_reported
-
-            if may_be_reported(data):
-                return True
         if language != "python" and may_guard_kill(data):
             return True
-        return bool(imports.used_in(path, language, code_of(kind, data)))
+        is_direct = may_spawn(kind, data, settings, imports.skips_plain_calls)
+        if language == "python" or not (settings.is_test and imports.skips_plain_calls) or settings.wrappers:
+            return is_direct or bool(imports.used_in(path, language, code_of(kind, data)))
+        used = imports.used_in(path, language, data)
+        if not (is_direct or used):
+            return False
+        from spawnlint.check.prefilter.tests import may_be_reported
+
+        return may_be_reported(data, used)
 
     def catch_up(self, changed: set[str], has_layout_changed: bool) -> Outdated:
         if has_layout_changed:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from spawnlint.dataflow import sequences
@@ -36,6 +37,9 @@ class Imports(Protocol):
 
     def may_export(self, module: str, name: str) -> bool:
         """False where its text shows that it does not, so that it need not be parsed."""
+
+    def star_imports_with(self, tree: Tree, name: str) -> Sequence[str]:
+        """The specifiers of a module's star imports, without those whose text shows that they lack a name."""
 
     def tree(self, module: str) -> Tree | None: ...
 
@@ -118,7 +122,7 @@ def _statement_of(node: Node) -> Node:
 
 def star_imported(flow: Flow, tree: Tree, name: str) -> Values:
     """What `from module import *`, or `export * from`, brings under a name."""
-    for specifier in flow.ask(_star_imports, tree):
+    for specifier in flow.imports.star_imports_with(tree, name):
         module = module_named(flow, specifier, tree)
         path = flow.names.member_path(module.path, name)
         if (values := member_of_module(flow, module, name)) and _is_public(flow, module, name):
@@ -136,7 +140,3 @@ def _is_public(flow: Flow, module: External, name: str) -> bool:
         return not name.startswith("_")
     listed = OneOf(sequences.elements(flow, OneOf(member_of_module(flow, module, "__all__")), tree.root))
     return name in (constants(flow, listed) or (name,))
-
-
-def _star_imports(flow: Flow, tree: Tree) -> tuple[str, ...]:
-    return tuple(flow.language.star_imports(tree))

@@ -36,10 +36,11 @@ def summarise(flow: Flow, discovery: Discovery, routes: Routes) -> Summary:
     pending = list(_leads(flow, discovery, routes))
     while pending:
         start, member = pending.pop()
-        wrapper = routes.wrappers.get(start) if _has_plain_calls(flow, start) else None
+        wrapper = routes.wrappers.get(start)
         for export, is_variable in _names_around(start, member):
-            if wrapper and (export.member or export.name) == last_name(start.field("name") or start):
-                export = export._replace(plain_call=wrapper.plain_call)
+            if wrapper and (export.member or export.name) == _own_name(start):
+                plain_call = wrapper.plain_call if _has_plain_calls(flow, start) else None
+                export = export._replace(plain_call=plain_call, is_quiet_in_tests=wrapper.is_quiet_in_tests)
             if not is_variable:
                 found.add(export)
             elif export not in seen and export.name not in flow.names.modules:
@@ -57,6 +58,11 @@ def _has_plain_calls(flow: Flow, function: Node) -> bool:
     constructors = classes.methods(flow, Instance(owner), flow.language.constructor) if owner else []
     parameters = (each.form for constructor in constructors for each in parameters_of(constructor.node))
     return not any(isinstance(form, forms.Spread) and form.of_keywords for form in parameters)
+
+
+def _own_name(function: Node) -> str:
+    name = function.field("name") or getattr(function.parent.form, "target", None)
+    return name.text if name else ""
 
 
 def _leads(flow: Flow, discovery: Discovery, routes: Routes) -> Iterator[Lead]:

@@ -48,17 +48,15 @@ Passed = tuple["Node", Role]  # a parameter, or for JavaScript's `arguments` its
 def passed_as_options(spawn: SpawnCall) -> Iterator[Passed]:
     """The parameters that decide a spawn's options. Its frames must be probes, for them to show."""
     flow = spawn.flow.brief
+    habits = ("timeout", "env") if spawn.language == "python" else ("timeout", "env", "shell")
     for key in ("input", *DECISIVE_OPTIONS):
         for found in spawn.options[key].found:
             if not found.span:
                 is_nested = getattr(found.value, "is_nested", False)
                 yield from _as_parameter(found.value, Role.OPTION_VALUE if is_nested else Role.OPTIONS)
             elif key != "input":
-                yield from (
-                    each
-                    for value in flow.force(found.value)
-                    for each in _as_parameter(value, Role.OPTION_VALUE)
-                )
+                role = Role.HABIT if key in habits else Role.OPTION_VALUE
+                yield from (each for value in flow.force(found.value) for each in _as_parameter(value, role))
 
 
 def passed_as_command(spawn: SpawnCall) -> Iterator[Passed]:

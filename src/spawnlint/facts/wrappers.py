@@ -34,6 +34,9 @@ _REPORTED_OPTIONS = ("input", "inputFile", "preexec_fn", "nodeOptions", *DECISIV
 _NOTABLE_WORD = r"(?is)-[a-z]*c|/[ck]|.*(?:/dev/(?:std|fd)|/proc/self/fd).*|.*\.(?:cmd|bat)"
 
 
+_LOUD_IN_TESTS = Role.OPTIONS | Role.OPTION_VALUE | Role.CHILD
+
+
 class Wrapper:
     def __init__(self, function: Node) -> None:
         assert isinstance(function.form, forms.Function)
@@ -69,7 +72,7 @@ class Wrapper:
             if parameter in self.parameters:
                 self.roles[self.parameters.index(parameter)] |= role
             else:
-                self.result |= Role.SHELL_TEXT  # `arguments` can hold anything, so every call counts
+                self.result |= Role.OPTION_VALUE  # `arguments` can hold anything, so every call counts
         return self.description != before
 
     @property
@@ -81,6 +84,10 @@ class Wrapper:
         keywords = (_keyword_of(self.parameters[index]) for index in decisive)
         is_spread = bool(self.parameters) and isinstance(self.parameters[0].form, forms.Spread)
         return (100 if is_spread else min(decisive, default=len(self.parameters))), tuple(keywords)
+
+    @property
+    def is_quiet_in_tests(self) -> bool:
+        return not any(role & _LOUD_IN_TESTS for role in (*self.roles, self.result))
 
     def is_plain(self, flow: Flow, frame: Frame) -> bool:
         """Whether a call only chooses an ordinary program or its arguments, and no rule follows its result."""
@@ -169,6 +176,8 @@ def _keyword_of(parameter: Node) -> str:
 
 def _is_plain_for(flow: Flow, value: Value, role: Role) -> bool:
     is_record = type(unedited(value)) is Record
+    if flow.settings.is_test and flow.language.name != "python" and not role & _LOUD_IN_TESTS:
+        role = Role.ARGUMENTS
     if role == Role.OPTIONS:
         return is_record and all(flow.lookup(value, key) == (MISSING,) for key in _REPORTED_OPTIONS)
     return role == Role.ARGUMENTS and is_ordinary_command(flow, value)

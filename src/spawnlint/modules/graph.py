@@ -6,6 +6,8 @@ import os
 from collections.abc import Iterable
 from typing import Protocol
 
+from stringzilla import contains
+
 from spawnlint.modules import javascript, python
 from spawnlint.modules.disk import Disk
 
@@ -37,13 +39,6 @@ class ImportGraph:
     def imported_by(self, language: str, importer: str, data: bytes) -> tuple[str, ...]:
         return self.files(language, importer, specifiers_in(language, data))
 
-    def specifiers_for(self, language: str, importer: str, data: bytes, module: str) -> list[str]:
-        return [
-            each
-            for each in javascript.specifiers(data)
-            if self.files(language, importer, [each]) == (module,)
-        ]
-
     def passed_on_by(self, language: str, importer: str, data: bytes) -> tuple[str, ...]:
         scan = python.passed_on if language == "python" else javascript.passed_on
         return self.files(language, importer, scan(importer, data))
@@ -51,3 +46,17 @@ class ImportGraph:
 
 def specifiers_in(language: str, data: bytes) -> list[str]:
     return python.specifiers(data) if language == "python" else javascript.specifiers(data)
+
+
+def exported_words(path: str, data: bytes) -> frozenset[bytes] | bytes | None:
+    """Words, or a text, among which are all the names that a module exports. None if it may export any."""
+    if path.endswith(".py"):
+        return None if b"import *" in data else data
+    return javascript.exported_words(data)
+
+
+def may_pass_on(path: str, data: bytes) -> bool:
+    """A quick test, for `passed_on_by`."""
+    if path.endswith(".py"):
+        return path.endswith("__init__.py") or contains(data, b"import *")
+    return bool(contains(data, b"export *") or contains(data, b"export*") or contains(data, b"require("))

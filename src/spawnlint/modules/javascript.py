@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from stringzilla import rfind
+from stringzilla import contains, rfind
 
 from spawnlint.modules.disk import FILE, FOLDER, Disk
 
@@ -21,9 +21,11 @@ _CALLS = {
     name: re.compile(name + rb"""\(\s*+(?:/\*.*?\*/\s*+)*+["'`]([^"'`\n]++)""")
     for name in (b"require", b"import")
 }
-_PASSED_ON = (
-    rb"""(?:export\s*\*[^"';]{0,200}?from\s*|(?:\.\.\.|[:,]|exports[\w$.]*\s*=|xportStar\()\s*require\(\s*)"""
-    rb"""["'`]([^"'`\n]+)"""
+_STAR_EXPORT = rb"""export\s*\*[^"';]{0,200}?from\s*["']([^"'\n]+)"""
+_REQUIRED_WHOLE = rb"""(?:\.\.\.|[:,]|exports[\w$.]*\s*=|xportStar\()\s*require\(\s*["'`]([^"'`\n]+)"""
+_EXPORT = rb"export(?:\s*+(?:(?:const|let|var)\s*+)?[{\[][^}]*+)?\s*+[^\n]*+"
+_OPEN_EXPORT = (
+    rb"(?m)export\s*+[*=]|^export (?:const|let|var)\b[^\n{\[]*,\r?$"  # or a declaration that runs on
 )
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
 # TypeScript names a module by what it compiles to.
@@ -47,12 +49,21 @@ def specifiers(data: bytes) -> list[str]:
 
 def passed_on(path: str, data: bytes) -> list[str]:
     """The modules whose every name a text may offer to its own importers."""
-    found = re.findall(_PASSED_ON, data)
+    found = re.findall(_STAR_EXPORT, data) + (
+        re.findall(_REQUIRED_WHOLE, data) if contains(data, b"require(") else []
+    )
     if b"module.exports" in data:  # `const tools = require("./tools"); module.exports = { ...tools }`
         exported = set(re.findall(rb"(?:\.\.\.|exports = )([\w$]++)(?![.(])", data))
         required = re.findall(rb""" ([\w$]++) = require\(["']([^"'\n]++)""", data) if exported else ()
         found += (specifier for name, specifier in required if name in exported)
     return [each.decode(errors="replace") for each in found]
+
+
+def exported_words(data: bytes) -> frozenset[bytes] | None:
+    statements = b"\n".join(re.findall(_EXPORT, data))
+    if contains(data, b"exports") or re.search(_OPEN_EXPORT, statements) or not statements.isascii():
+        return None
+    return frozenset(re.findall(rb"[\w$]+", statements))
 
 
 class Resolver:

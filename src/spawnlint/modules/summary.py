@@ -17,7 +17,8 @@ class Role(IntFlag):
     ARGUMENTS = auto()  # the program, or a stretch of its arguments
     SHELL_TEXT = auto()
     OPTIONS = auto()  # passed on whole
-    OPTION_VALUE = auto()
+    OPTION_VALUE = auto()  # of one that can make a child hang, or lose its input or arguments
+    HABIT = auto()  # the value of an option that only the rules which are quiet in tests read
     CHILD = auto()
     STATUS = auto()
 
@@ -29,6 +30,7 @@ class Export(NamedTuple):
     member: str = ""
     # A call only gives the command if it has at most this many arguments, and none of these keywords.
     plain_call: tuple[int, tuple[str, ...]] | None = None
+    is_quiet_in_tests: bool = False  # a caller can choose only its command and its habits
 
 
 # The offset of a wrapper, the `Role` of each parameter and then of the result, and its calls that spawn.

@@ -26,7 +26,7 @@ _DEFINITION = (
 
 def named_in(data: bytes, exports: Iterable[Export]) -> frozenset[Export]:
     return frozenset(
-        each for each in exports if contains(data, word := each.name.encode()) and offsets_of(data, word)
+        [each for each in exports if contains(data, each.name) and offsets_of(data, each.name.encode())]
     )
 
 

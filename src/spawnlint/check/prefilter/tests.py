@@ -8,6 +8,7 @@ from stringzilla import contains
 
 from spawnlint.catalog import catalog_of
 from spawnlint.check.prefilter.javascript import names_library
+from spawnlint.modules.summary import Export
 from spawnlint.syntax.words import offsets_of
 
 # Besides an input, the other rules report these in a blocking call: a device, a batch file, a lost status.
@@ -19,6 +20,7 @@ _SIGNS = {
     b"process": rb"""\bexit\b[\w\s,]*\}\s*(?:from|=)""",  # taken out of `process`
     b"InputFile": rb"InputFile",  # the helper
 }
+_INPUT_KEY = rb"""input(?<![\w$]input)["']?\s*+[:,}]"""  # a wrapper's class may be given the options
 _STRING = rb"""'(?:[^'\\\n]++|\\.)*+'|"(?:[^"\\\n]++|\\.)*+"|`(?:[^`\\]++|\\.)*+`"""
 _NESTED = rb"""(?:[^()\[\]{}'"`/]++|%s|[(\[{]%%s[)\]}])*+""" % _STRING
 _INNER = _NESTED % (_NESTED % (_NESTED % rb"""[^()\[\]{}'"`/]*+"""))
@@ -29,7 +31,10 @@ _LITERAL_OPTIONS = rb"""\((?:%s,(?!\s*\)))*+\s*(?:%s|\[%s\]|\{(?:\s*[\w'"](?:%s)
 )
 
 
-def may_be_reported(data: bytes) -> bool:
+def may_be_reported(data: bytes, used: frozenset[Export]) -> bool:
+    """`used` are the imported wrappers that it may call."""
+    if used and (not all(each.is_quiet_in_tests for each in used) or re.search(_INPUT_KEY, data)):
+        return True
     if any(contains(data, word) and re.search(sign, data) for word, sign in _SIGNS.items()):
         return True
     for library in catalog_of("javascript").libraries:
