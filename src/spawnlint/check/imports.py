@@ -170,7 +170,7 @@ class Imports:
         return frozenset(map(tuple, exports)), {path: each for path, each in forwards.items() if each}
 
     def catch_up(self, changed: set[str], has_layout_changed: bool) -> tuple[set[str], set[str]]:
-        """Follows changes on the disk. Gives the modules that an analysis, and that an importer, sees anew."""
+        """Follows changes. Gives the modules that an analysis, and those that an importer, sees anew."""
         touched = set(changed)
         if has_layout_changed:
             files, scans = self.graph.files, self.scans.items()
