@@ -146,3 +146,10 @@ def test_a_long_chain_of_re_exports_is_followed(tmp_path):
     files |= {"step0.js": RUN_JS, "main.js": MAIN_JS.replace("proc", "step100")}
     paths = write_project(tmp_path, files)
     assert places(findings_in(paths[-1:])[paths[-1]]) == [(2, "SPW101")]
+
+
+def test_a_scanner_with_many_branches_is_not_too_deep():
+    branch = "        c = text[i]\n        if c == '{}':\n            i = i + 1\n            out = out + c\n"
+    body = "".join(branch.format(number) for number in range(40))
+    source = f"import os\ndef scan(text):\n    i, out = 0, ''\n    while i < 9:\n{body}    return out\n"
+    assert lint("a.py", source + "os.system(scan('make'))\n", {"SPW001", "SPW401"}) == []

@@ -37,6 +37,7 @@ _STRAIGHT_LINE = ("expression_statement", "lexical_declaration", "variable_decla
 
 
 def can_run(flow: Flow, node: Node, frame: Frame | None) -> bool:
+    """False where this call's arguments contradict a condition that guards `node`."""
     if not (frame and frame.knows_arguments):
         return True
     return all(outcome(flow, test, frame) in (None, holds) for test, holds in flow.ask(_conditions, node))
@@ -96,6 +97,8 @@ def _starts_from_parameter(flow: Flow, node: Node) -> tuple[bool]:
     """As `options.shell` does, and `shell` after `shell = options.get("shell")`. Module flags can change."""
     while not isinstance(form := node.form, forms.Name):
         match form:
+            case forms.Member() if not last_name(node):
+                return (False,)  # for `text[index]`, each write of `index` would need its own tests decided
             case forms.Call(arguments=[inner, *_]) if is_type_test(form):
                 node = inner
             case (
