@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from spawnlint.dataflow import members, sequences
-from spawnlint.dataflow.mutations import fields_given
+from spawnlint.dataflow.mutations import fields_given, names_key
 from spawnlint.dataflow.places import class_around
 from spawnlint.dataflow.quoting import BY_QUOTING, MATCH, Escaped, removed_by
 from spawnlint.dataflow.regexes import Regex, regex_of
@@ -159,7 +159,7 @@ def _method(
         case Behaviour.SAME, _:
             return flow.force(receiver)
         case Behaviour.FILTER, [Pending(node=test), *_]:
-            return (Unknown(node),) if flow.tree.find("input", test) else flow.force(receiver)
+            return (Unknown(node),) if names_key(test, "input") else flow.force(receiver)
         case Behaviour.GET | Behaviour.POP | Behaviour.SETDEFAULT, [key, *default]:
             return _member_or(flow, receiver, key, default or [Constant(None)], node)
         case Behaviour.BIND, [_, *given]:

@@ -28,6 +28,7 @@ from spawnlint.dataflow.values import (
     unedited,
 )
 from spawnlint.facts import guesses
+from spawnlint.facts.child import own_child_of
 from spawnlint.facts.shell import scripts_of
 from spawnlint.facts.status import returned_results
 from spawnlint.modules.summary import Role
@@ -54,9 +55,18 @@ def passed_as_options(spawn: SpawnCall) -> Iterator[Passed]:
             if not found.span:
                 is_nested = getattr(found.value, "is_nested", False)
                 yield from _as_parameter(found.value, Role.OPTION_VALUE if is_nested else Role.OPTIONS)
+<<<<<<< ours
             elif key != "input":
                 role = Role.HABIT if key in habits else Role.OPTION_VALUE
                 yield from (each for value in flow.force(found.value) for each in _as_parameter(value, role))
+=======
+            elif key != "input" or spawn.language == "python":  # where input of the wrong type raises
+                yield from (
+                    each
+                    for value in flow.force(found.value)
+                    for each in _as_parameter(value, Role.OPTION_VALUE)
+                )
+>>>>>>> theirs
 
 
 def passed_as_command(spawn: SpawnCall) -> Iterator[Passed]:
@@ -149,3 +159,7 @@ def returned_from(spawn: SpawnCall, call: Node) -> Iterator[tuple[Node, Role]]:
     for use in returned_results(spawn):
         if (function := use.node.owner).contains(call) and function is not call:
             yield function, Role.CHILD if spawn.api.gives in _HANDLES and not use.member else Role.STATUS
+    # Node gives a child pipes unless the caller says otherwise, so even a call with no options counts.
+    if spawn.api.emits_error and spawn.options["stdio"].is_hidden and (child := own_child_of(spawn)):
+        if not (child.uses_of("stdout") and child.uses_of("stderr")):
+            yield from ((function_of(parameter), Role.CHILD) for parameter, _ in passed_as_options(spawn))
