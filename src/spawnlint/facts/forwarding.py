@@ -55,18 +55,9 @@ def passed_as_options(spawn: SpawnCall) -> Iterator[Passed]:
             if not found.span:
                 is_nested = getattr(found.value, "is_nested", False)
                 yield from _as_parameter(found.value, Role.OPTION_VALUE if is_nested else Role.OPTIONS)
-<<<<<<< ours
-            elif key != "input":
+            elif key != "input" or spawn.language == "python":  # where input of the wrong type raises
                 role = Role.HABIT if key in habits else Role.OPTION_VALUE
                 yield from (each for value in flow.force(found.value) for each in _as_parameter(value, role))
-=======
-            elif key != "input" or spawn.language == "python":  # where input of the wrong type raises
-                yield from (
-                    each
-                    for value in flow.force(found.value)
-                    for each in _as_parameter(value, Role.OPTION_VALUE)
-                )
->>>>>>> theirs
 
 
 def passed_as_command(spawn: SpawnCall) -> Iterator[Passed]:
