@@ -168,7 +168,7 @@ PYTHON_IMPORTS = {
     "import-module": "import importlib\nimportlib.import_module('app.proc').run(GO",
     "getattr": "from app import proc\ngetattr(proc, 'run')(GO",
     "alias": "from app import proc\ngo = proc.run\ngo(GO",
-    "partial": "from functools import partial\nfrom app.proc import run\ngo = partial(run, text=True)\ngo(GO",
+    "partial": "from functools import partial\nfrom app.proc import run\ngo = partial(run, cwd=HOME)\ngo(GO",
     "thread": "import asyncio\nfrom app.proc import run\nasyncio.to_thread(run, GO",
     "field": "from app.proc import run\nclass A:\n    def __init__(self, go=run):\n        self.go = go\n"
     "    def main(self):\n        self.go(GO",
