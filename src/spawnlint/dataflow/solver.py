@@ -39,17 +39,24 @@ class Flow(Solver):
         self.tree, self.language, self.shortcuts = tree, tree.language, settings.shortcuts
         self.settings, self.imports = settings, imports
         self.is_thorough = whole is None
+        self._by_effort: dict[budget.Effort, Flow] = whole._by_effort if whole else {effort: self}
         self.names: KnownNames = whole.names if whole else KnownNames(tree.language.name, settings.wrappers)
         self.places: Places = whole.places if whole else Places(self)
 
     @cached_property
     def brief(self) -> Flow:
-        return Flow(self.tree, self.settings, self.imports, budget.BRIEF, self)
+        """Looks into few other functions, for commands."""
+        return self._with_effort(budget.BRIEF)
 
     @cached_property
     def local(self) -> Flow:
         """Looks into no other function, for when that could hardly change the answer."""
-        return Flow(self.tree, self.settings, self.imports, budget.LOCAL, self)
+        return self._with_effort(budget.LOCAL)
+
+    def _with_effort(self, effort: budget.Effort) -> Flow:
+        if effort not in self._by_effort:
+            self._by_effort[effort] = Flow(self.tree, self.settings, self.imports, effort, self)
+        return self._by_effort[effort]
 
     def values(self, node: Node, frame: Frame | None = None) -> Values:
         """What an expression can be, or what a target is given."""
