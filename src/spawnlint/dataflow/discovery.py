@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from spawnlint.dataflow import classes, exports
 from spawnlint.dataflow.forward import calls_using, reach
+from spawnlint.dataflow.places import class_around
 from spawnlint.dataflow.values import Closure, Constant, External, Instance, Partial, Value, unedited
 from spawnlint.syntax import forms
 from spawnlint.syntax.damage import note_damaged_callee, note_damaged_mention
@@ -66,7 +67,12 @@ class Discovery:
             case External(path=path):
                 return flow.names.leads_to_api(path) or path.endswith("." + flow.names.ready_made)
             case Closure(node=function) if function.tree is not flow.tree:
-                return bool(flow.imports.summary(function.tree.source.path).exports)
+                if any(function.start <= start < function.end for start in self._wrappers_beside(function)):
+                    return True
+                # A plain function may be a factory, or another name for a wrapper.
+                return not class_around(function) and bool(
+                    flow.imports.summary(function.tree.source.path).exports
+                )
             case Instance(node=owner) if self.imported_words:
                 runs = [
                     each
@@ -77,12 +83,16 @@ class Discovery:
                 return any(map(self._leads_to_spawn, (*runs, *libraries)))
         return False
 
+    def _wrappers_beside(self, function: Node) -> list[int]:
+        """Where the wrappers of a function's module start."""
+        return [each[0] for each in self._flow.imports.summary(function.tree.source.path).forwards]
+
     def _may_give_function(self, call: Invocation) -> bool:
         """Whether the result may lead to a spawn too: it has bound options, or is from a factory."""
         if type(call.target) is not Closure:
             return call.binds_options or type(call.target) is Instance
         function = call.target.node
-        wrappers = [each[0] for each in self._flow.imports.summary(function.tree.source.path).forwards]
+        wrappers = self._wrappers_beside(function)
         return function.start not in wrappers or any(
             function.start < each < function.end for each in wrappers
         )

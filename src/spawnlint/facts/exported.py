@@ -134,7 +134,7 @@ def _mentions(flow: Flow, export: Export, routes: Routes) -> Iterator[Lead]:
             owner = class_around(node)
             body = owner and owner.field("body")
             is_wanted = (may_be_given or not node.owner.depth) and not (body and body.contains(node))
-            if is_wanted and node.type != "comment" and not _is_definition(node):
+            if is_wanted and node.type not in ("comment", "string_content") and not _is_definition(node):
                 yield from [] if _is_spawning(flow, node, routes) else [(node, export.member)]
 
 
@@ -170,6 +170,8 @@ def _names_around(node: Node, member: str) -> Iterator[tuple[Export, bool]]:
         yield from ((Export(name, member), False) for name in language.names_exported_by(above, child))
         if isinstance(above.form, forms.Member) and member and last_name(above) == member:
             member = ""  # `Shell().run`
+        elif isinstance(above.form, forms.Member) and member and child is above.form.target:
+            return  # another member
         for name in _names_given_by(above, child, node):
             if _is_commonjs_export(above):
                 yield from [(Export(name, member), False)] if name != "exports" else []

@@ -27,15 +27,15 @@ def wrapper_by_injection(flow: Flow, frame: Frame) -> Wrapper | None:
 
 
 def _is_spawn_function(flow: Flow, argument: Value) -> bool:
-    if type(argument) is Pending and isinstance(
-        argument.node.form, forms.Literal | forms.Array | forms.Mapping
+    if type(argument) is Pending and not isinstance(
+        argument.node.form, forms.Name | forms.Member | forms.Call
     ):
         return False
     return any(
         _is_spawn_function(flow, value.target)
         if type(value) is Partial
         else type(value) is External and flow.names.api(value.path)
-        for value in map(unedited, flow.force(argument))
+        for value in map(unedited, flow.local.force(argument))
     )
 
 
