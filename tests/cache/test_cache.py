@@ -187,7 +187,7 @@ def test_an_edit_that_keeps_size_and_modification_time_is_noticed(project, name)
 
 def test_a_new_spawnlint_does_not_trust_the_old_one(project, checked, monkeypatch, tmp_path):
     write_files(tmp_path, {"package/rules/rule.py": "1"})
-    monkeypatch.setattr(cache_file.spawnlint, "__file__", str(tmp_path / "package/__init__.py"))
+    monkeypatch.setattr(cache_file, "_PACKAGE", str(tmp_path / "package"))
     write_files(project, {"main.js": CALLER})
     run(project), run(project)
     assert checked == ["main.js"]

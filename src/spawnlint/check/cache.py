@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Cache:
-    """A run in which nothing has changed only compares stamps: it loads neither the summaries nor the engine."""
+    """A run in which nothing has changed only compares stamps. It loads no summary, and no engine."""
 
     def __init__(self, file: CacheFile | None) -> None:
         self._file, self.disk = file, Disk()

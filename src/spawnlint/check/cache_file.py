@@ -9,9 +9,10 @@ import zlib
 from contextlib import suppress
 from typing import Any
 
-import spawnlint
+from spawnlint import __version__
 
 LARGEST_CACHE = 200 << 20  # bytes, for all projects together
+_PACKAGE = os.path.dirname(os.path.dirname(__file__))
 _ENDING = ".spawnlint-cache"
 
 
@@ -78,12 +79,11 @@ def _checksum(body: bytes) -> bytes:
 
 def _installation() -> int:
     """Changes with spawnlint's own files, with Python, and with what is installed beside them."""
-    package = os.path.dirname(spawnlint.__file__)
-    parts: list[object] = [sys.version, package]
+    parts: list[object] = [sys.version, __version__, _PACKAGE]
     for folder in sys.path:
         with suppress(OSError):
             parts += [os.stat(folder).st_mtime_ns] if folder.endswith("-packages") else []
-    pending = [package]
+    pending = [_PACKAGE]
     while pending:
         with os.scandir(pending.pop()) as listing:
             for entry in listing:

@@ -1,4 +1,4 @@
-"""All that a check asks of the disk besides its file and its imports, in one object that a cache can watch."""
+"""All that a check asks of the disk besides its file and imports, in one object that a cache can watch."""
 
 from __future__ import annotations
 

@@ -139,7 +139,7 @@ def _search_edited(flow: Flow, value: Edited, key: str) -> list[Found]:
     def overrides(edit: mutations.Edit) -> bool:
         return not (edit.is_weak or edit.is_default) and _search(flow, edit.fields, key, [])
 
-    latest, is_settled = mutations.timeline(flow, value, key).latest(value.use, overrides, value.since)
+    latest, is_settled = mutations.edits_before_use(flow, value, key, overrides)
     found = [] if is_settled else list(flow.lookup(value.base, key))
     if len(latest) >= budget.MOST_MUTATIONS:
         found.append(Found(Unknown(None, Reason.LIMIT)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from spawnlint.dataflow import budget, feasibility
@@ -16,6 +16,7 @@ from spawnlint.dataflow.values import (
     OneOf,
     Pending,
     Splat,
+    Unknown,
     Value,
     is_falsy,
     pending_arguments,
@@ -78,13 +79,24 @@ def edits_of(flow: Flow, place: Place, frame: Frame | None, callees: int) -> tup
         edit
         for read in place.reads
         for edit in _edits_at(flow, read, frame if read.owner is place.home else None, callees)
-        if edit.site.owner is not place.home or feasibility.can_run(flow, edit.site, frame)
     )
 
 
-def timeline(flow: Flow, value: Edited, key: str | None) -> Timeline[Edit]:
-    """The edits that can touch a key or, with no key, add items."""
-    return flow.ask(_timeline, value.place, value.frame, key)[0]
+def edits_before_use(
+    flow: Flow, value: Edited, key: str | None, is_final: Callable[[Edit], bool] = lambda _: False
+) -> tuple[list[Edit], bool]:
+    """Those that can touch a key or, with no key, add items. See `Timeline.latest`."""
+
+    def can_run(edit: Edit) -> bool:
+        return edit.site.owner is not value.place.home or feasibility.can_run(flow, edit.site, value.frame)
+
+    for timeline in flow.ask(_timeline, value.place, value.frame, key):
+        edits, is_settled = timeline.latest(
+            value.use, lambda edit: can_run(edit) and is_final(edit), value.since
+        )
+        return list(filter(can_run, edits)), is_settled
+    # Finding the edits needs this very value.
+    return [Edit(value.use, [Field(None, Unknown(value.use))], is_weak=True)], False
 
 
 def _timeline(flow: Flow, place: Place, frame: Frame | None, key: str | None) -> tuple[Timeline[Edit]]:

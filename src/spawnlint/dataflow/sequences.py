@@ -72,7 +72,7 @@ def _spread_lists(flow: Flow, spread: Value) -> tuple[Values, ...]:
         elif type(value) is Text and is_list(flow, value):
             built += expand(flow, [Splat(part) for part in value.parts])
         elif type(value) is Edited:
-            added = mutations.timeline(flow, value, None).latest(value.use, lambda _: False, value.since)[0]
+            added = mutations.edits_before_use(flow, value, None)[0]
             items = [Splat(value.base), *(each for edit in reversed(added) for each in edit.items)]
             (built if added else written).extend(expand(flow, items))
         else:

@@ -109,8 +109,8 @@ def _values_in(
                 continue
             seen.add(value)
             if type(value) is Edited:
-                edits = mutations.timeline(flow, value, None).latest(value.use, lambda _: False, value.since)
-                pending += (value.base, *choose([item for edit in edits[0] for item in edit.items], False))
+                edits = mutations.edits_before_use(flow, value, None)[0]
+                pending += (value.base, *choose([item for edit in edits for item in edit.items], False))
             elif type(value) is Many:
                 pending.append(value.element)
             elif type(value) is Items:

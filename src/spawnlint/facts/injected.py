@@ -35,7 +35,7 @@ def _is_spawn_function(flow: Flow, argument: Value) -> bool:
         _is_spawn_function(flow, value.target)
         if type(value) is Partial
         else type(value) is External and flow.names.api(value.path)
-        for value in map(unedited, flow.local.force(argument))
+        for value in map(unedited, flow.brief.force(argument))
     )
 
 

@@ -90,7 +90,7 @@ class Wrapper:
         return not any(role & _LOUD_IN_TESTS for role in (*self.roles, self.result))
 
     def is_plain(self, flow: Flow, frame: Frame) -> bool:
-        """Whether a call only chooses an ordinary program or its arguments, and no rule follows its result."""
+        """Whether a call only chooses an ordinary command, and no rule follows its result."""
         if self.result & ~Role.STATUS or (self.result and flow.ask(_exits_with_a_value)[0]):
             return False
         # A constructor or a factory may have been given the options.
