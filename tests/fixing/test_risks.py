@@ -28,8 +28,8 @@ run(LAST);
     ("files", "risk"),
     [
         (python('["a"], input=user.password.encode()'), "secret"),
-        (python('["a"], input=os.environ["NPM_TOKEN"]'), "secret"),
-        (python('["a"], input=line', 'api_key = "abc"\nline = api_key + "\\n"'), "secret"),
+        (python('["a"], input=os.environ["NPM_TOKEN"], text=True'), "secret"),
+        (python('["a"], input=line, text=True', 'api_key = "abc"\nline = api_key + "\\n"'), "secret"),
         (python('["a"], **options', 'options = {"input": passphrase}'), "secret"),
         (python('["docker", "login", *more, "--password-stdin"], input=data'), "secret"),
         (python('["sudo", "-k", "-S", "ls"], input=data'), "secret"),
