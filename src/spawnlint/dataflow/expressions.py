@@ -206,7 +206,9 @@ def _first_given(flow: Flow, operands: list[Node], operator: str, frame: Frame |
         possible = flow.values(operand, frame)
         given = [value for value in possible if not is_passed_over(value)]
         values += given
-        if possible and len(given) == len(possible) and all(type(each) in _ALWAYS_GIVEN for each in given):
+        may_miss = isinstance(form := operand.form, forms.Member) and isinstance(form.key, Node)  # `a[key]`
+        is_given = possible and len(given) == len(possible) and not may_miss
+        if is_given and all(type(each) in _ALWAYS_GIVEN for each in given):
             return distinct(values)
     return distinct((*values, *flow.values(operands[-1], frame)))
 

@@ -12,7 +12,6 @@ from spawnlint.dataflow.values import Constant, Text, Value, unedited
 from spawnlint.facts.arguments import Signature, signatures
 from spawnlint.facts.command import Command
 from spawnlint.facts.options import Options
-from spawnlint.facts.platform import is_true_off_windows
 
 if TYPE_CHECKING:
     from spawnlint.catalog.records import Api
@@ -89,9 +88,11 @@ class SpawnCall:
         """Whether the command is sure to go to a shell, on POSIX at least."""
         if self.api.shell is Shell.OPTION:
             option = self.options["shell"]
-            return option.is_always_on or all(
-                is_true_off_windows(self.flow, value) for value in option.values
-            )
+            if option.is_always_on or option.is_never_set:
+                return option.is_always_on
+            from spawnlint.facts.platform import is_true_off_windows
+
+            return all(is_true_off_windows(self.flow, value) for value in option.values)
         if self.api.shell is Shell.IF_LINE:
             commands = (value for each in self.signatures for value in self.flow.force(each.command))
             return all(_is_line(self.flow, value) for value in commands)

@@ -15,11 +15,7 @@ _PROJECT_FILES = ("spawnlint.toml", "pyproject.toml", "package.json", "setup.py"
 
 def is_test_name(name: str) -> bool:
     stem = name.rpartition(".")[0]
-    return (
-        stem.endswith(_STEM_ENDINGS)
-        or stem.startswith("test_")
-        or name in ("conftest.py", "tests.py")
-    )
+    return stem.endswith(_STEM_ENDINGS) or stem.startswith("test_") or name in ("conftest.py", "tests.py")
 
 
 def is_test_folder(folder: str) -> bool:
