@@ -9,6 +9,7 @@ TABLE = {
     guesses.may_be_several_words: ("args extraFlags files glob cmd branchList", "name status address branch"),
     guesses.is_argument_list: ("args gitArgs argv2 files", "options opts config"),
     guesses.is_request: ("req request", "required pull_request"),
+    guesses.is_input: ("args toolInput payload", "config job options"),
     guesses.quotes_for_shell: (
         "quote shellEscape shell_quote shlex_quote escapeShellArg quoteForShell shQuote escapeArg",
         "escape escapeHtml escapeRegExp unquote sanitize quote_plus sqlQuote",
@@ -38,10 +39,10 @@ def test_a_guess_accepts_only_its_names(guess):
     ("names", "content"),
     [
         ("pid child_pid processId", Content.NUMBER),
-        ("headSha PR_HEAD_SHA databaseId cli-package-name", Content.TOKEN),
+        ("headSha PR_HEAD_SHA databaseId cli-package-name buildMode", Content.TOKEN),
         ("cmd user_command extraFlags commandLine", Content.SHELL_TEXT),
         ("args passArgs pattern", Content.WORDS),
-        ("branch branchName HEAD_REF fileName", Content.FREE_TEXT),
+        ("branch branchName HEAD_REF fileName files_for_app", Content.FREE_TEXT),
         ("name rapid command_name scriptPath valid", None),
     ],
 )

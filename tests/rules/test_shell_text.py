@@ -203,3 +203,16 @@ def test_every_shell_program_gets_past_the_prefilter(name):
 
 def test_other_argument_lists_do_not_get_past_it():
     assert not may_invoke_shell(b'subprocess.run(["git", "push", "-c", "flash", "bash.txt"])')
+
+
+def test_a_shell_and_a_type_are_found_in_other_files(tmp_path):
+    (tmp_path / "kinds.ts").write_text('export type Speed = "fast" | "slow";\n')
+    (tmp_path / "index.ts").write_text('export * from "./kinds.js";\nexport const BASH = "/bin/bash";\n')
+    (tmp_path / "main.ts").write_text(
+        'import { spawnSync } from "node:child_process";\n'
+        'import { BASH, type Speed } from "./index.js";\n'
+        'export const go = (speed: Speed) => spawnSync(BASH, ["-c", `go ${speed}`]);\n'
+        'export const say = (text: string) => spawnSync(BASH, ["-c", `say ${text}`]);\n'
+    )
+    flags = "--isolated", "--select", "SPW401", "--output-format", "concise"
+    assert re.findall(r"main.ts:(\d+)", spawnlint(*flags, "main.ts", cwd=tmp_path).stdout) == ["4"]

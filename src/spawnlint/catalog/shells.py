@@ -99,17 +99,21 @@ _STEMS = [name for name in _NAMES if not any(name != other and name.endswith(oth
 _ENDINGS = {stem: [(stem + end).encode() for end in ('"', "'", "`", ".exe")] for stem in _STEMS}
 
 
+_FLAGS = (b'-c"', b"-c'", b'-lc"', b"-lc'")
+# The shell's name may be in another file, as in `spawn(BASH, ["-c", text])`.
+_FLAG_AFTER_VARIABLE = rb"""(?i:sh(?:ell)?(?:_?(?:path|bin))?),\s*\[?\s*["']-l?c["']"""
+
+
 def may_invoke_shell(code: bytes) -> bool:
     """Without such a program and its flag in strings somewhere, no argument list can hold them."""
     if contains(code, b"env.") and any(contains(code, f"env.{name}".encode()) for name in SHELL_VARIABLES):
         return True
-    for stem, endings in _ENDINGS.items():
-        for ending in endings:
-            if contains(code, ending):
-                if _names_program(code, stem):
-                    return True
-                break
-    return False
+    if any(contains(code, flag) for flag in _FLAGS) and re.search(_FLAG_AFTER_VARIABLE, code):
+        return True
+    return any(
+        any(contains(code, ending) for ending in endings) and _names_program(code, stem)
+        for stem, endings in _ENDINGS.items()
+    )
 
 
 def _names_program(code: bytes, stem: str) -> bool:

@@ -23,6 +23,7 @@ from spawnlint.dataflow.values import (
 from spawnlint.facts.copies import path_of
 from spawnlint.facts.guards import ruled_out_by_filter
 from spawnlint.facts.matching import match_in
+from spawnlint.facts.plain_types import is_plain_schema
 from spawnlint.facts.shell_text import sketch
 from spawnlint.facts.trail import Keys, Steps, Trail, from_library
 from spawnlint.syntax import forms
@@ -33,6 +34,9 @@ from spawnlint.syntax.targets import last_name
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
     from spawnlint.dataflow.values import Frame
+
+
+_SCHEMA_METHODS = ("parse", "parseAsync", "safeParse", "safeParseAsync")
 
 
 def from_call(flow: Flow, node: Node, call: forms.Call, values: Values, trail: Trail) -> Steps:
@@ -51,6 +55,8 @@ def from_call(flow: Flow, node: Node, call: forms.Call, values: Values, trail: T
         keys = constants(flow.local, Pending(arguments[0], frame)) or (None,)
         yield from (trail.inside(container, key) for key in keys)
         yield from (trail.to(default) for default in arguments[1:2] if name != "group")
+    elif receiver and name in _SCHEMA_METHODS and _is_plain_by_schema(flow, receiver, name, trail.keys):
+        return
     elif receiver and name == "groups":
         yield trail.to(receiver, tuple(key + 1 if isinstance(key, int) else key for key in trail.keys))
     elif not any(_is_made_by(node, each) for each in values):
@@ -65,6 +71,11 @@ def from_call(flow: Flow, node: Node, call: forms.Call, values: Values, trail: T
             yield from _from_method(flow, node, call, receiver, path, trail)
         else:
             yield from _from_function(flow, call, path, trail)
+
+
+def _is_plain_by_schema(flow: Flow, schema: Node, method: str, keys: Keys) -> bool:
+    # `safeParse` gives the value under `data`.
+    return is_plain_schema(flow, schema, keys[1:] if method.startswith("safe") else keys)
 
 
 def _from_method(flow: Flow, node: Node, call: forms.Call, receiver: Node, path: str, trail: Trail) -> Steps:

@@ -13,7 +13,6 @@ from spawnlint.dataflow.values import (
     is_speculative,
     unedited,
 )
-from spawnlint.facts.shell_text import sketches
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
@@ -49,6 +48,8 @@ class Command:
     @property
     def programs(self) -> list[str]:
         """The first word of each command line, as far as it is constant."""
+        from spawnlint.facts.shell_text import sketches
+
         texts = (text for argv in self.argvs if argv for text in sketches(self._flow, argv[0]))
         return [words[0] for text in texts if (words := text.split())]
 

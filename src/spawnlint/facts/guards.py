@@ -28,6 +28,7 @@ from spawnlint.dataflow.values import (
 from spawnlint.facts import guesses
 from spawnlint.facts.copies import frames_of, name_of, path_of
 from spawnlint.facts.matching import by_match, cases_around, match_in
+from spawnlint.facts.no_return import never_returns
 from spawnlint.syntax import forms
 from spawnlint.syntax.behaviour import Behaviour
 from spawnlint.syntax.control import conditions_of
@@ -39,7 +40,6 @@ if TYPE_CHECKING:
 
 _MOST_MENTIONS = 20  # before the use
 _DEEPEST_CALL = 3
-_EXITS = frozenset({"process.exit", "process.abort", "Deno.exit", "sys.exit", "os._exit", "exit", "quit"})
 _ASSERTIONS = frozenset({"assert", "assert.ok", "assert/strict", "assert/strict.ok", "tiny-invariant"})
 _EVERY_JUMP = ("raise", "return", "break", "continue")
 _STATEMENT_WRAPPERS = ("expression_statement", "lexical_declaration", "variable_declaration")
@@ -108,8 +108,7 @@ class _Subject:
         scope = home if home and home.contains(use) else use.owner
         # The test of Python's `a if test else b` comes after its first arm.
         end = max(
-            each.end if each.type == "conditional_expression" else use.start
-            for each in [use, *use.ancestry()]
+            [use.start, *(each.end for each in use.ancestry() if each.type == "conditional_expression")]
         )
         offsets = [at for at in use.tree.find(word, scope) if at < end and at != use.start]
         return [use.tree.at(at) for at in offsets[-_MOST_MENTIONS:]]
@@ -179,8 +178,7 @@ class _Subject:
         elif others:
             otherwise = self.after(others[0], exits)
         if not (otherwise := otherwise | self._if(test, False)):
-            if not (others or self._if(test, True)):
-                return NO_HAZARDS
+            return NO_HAZARDS
         return otherwise & (self._if(test, True) | self.after(first, exits))
 
     def _after_call(self, node: Node, call: forms.Call) -> Hazards:
@@ -192,10 +190,10 @@ class _Subject:
             case forms.Member(target=items, key="forEach"), [check] if self._is(items):
                 return _common(self._after_callback(each) for each in flow.values(check, frame))
         if not self._is_passed(call):
-            return _all_if(_never_returns(flow, node, call, frame))
+            return _all_if(never_returns(flow, node, call, frame))
         if frames := frames_of(flow, node, frame):
             return _common(self._after_function(inner) for inner in frames)
-        is_exit = _never_returns(flow, node, call, frame)
+        is_exit = never_returns(flow, node, call, frame)
         return _all_if(is_exit or path in PLAIN_PARSERS or guesses.asserts_safety(last_name(call.callee)))
 
     def _after_callback(self, function: Value) -> Hazards:
@@ -379,25 +377,6 @@ def _by_predicate(flow: Flow, predicate: Node, frame: Frame | None, outcome: boo
         return _all_if(outcome and (is_known or guesses.tests_safety(last_name(predicate))))
 
     return _common(map(by, flow.values(predicate, frame)))
-
-
-def _never_returns(flow: Flow, node: Node, call: forms.Call, frame: Frame | None) -> bool:
-    if frames := frames_of(flow, node, frame):
-        return all(_ends_abruptly(flow, inner) for inner in frames)
-    path = path_of(flow, call.callee, frame)
-    is_usage_error = path.startswith("argparse.") and path.endswith(".error")
-    return path in _EXITS or is_usage_error or guesses.never_returns(last_name(call.callee))
-
-
-def _ends_abruptly(flow: Flow, frame: Frame) -> bool:
-    last: Node = getattr(frame.function.form, "body", frame.function)
-    while (last.form is forms.BLOCK or last.type == "expression_statement") and (children := last.children()):
-        last = children[-1]
-    if isinstance(last.form, forms.Call):
-        return _never_returns(flow, last, last.form, frame)
-    return (
-        isinstance(last.form, forms.Jump) and last.form.keyword == "raise" and not results_of(frame.function)
-    )
 
 
 def _name_assigned_from(mention: Node) -> Node | None:

@@ -11,7 +11,7 @@ class Content(Enum):
     """What a name says that its value is."""
 
     NUMBER = auto()
-    TOKEN = auto()  # one word that a tool made: a hash, a version, an id
+    TOKEN = auto()  # one word that a tool made, or one of a few: a hash, a version, an id, a mode
     SHELL_TEXT = auto()  # meant to be split or run
     WORDS = auto()  # several arguments, or a glob
     FREE_TEXT = auto()  # anyone may have chosen it
@@ -20,14 +20,17 @@ class Content(Enum):
 # By the last two words of the name if they are listed, or else by the last.
 _CONTENTS = {
     Content.NUMBER: "pid pids ppid pgid processid sig signal",
-    Content.TOKEN: """sha hash commit digest version versions tag id ids uuid number num port ports count channel
-        arch platform model models region repo owner org package packagename baseref timestamp""",
+    Content.TOKEN: """sha hash commit digest version versions tag id ids uuid uid gid baseref timestamp
+        number num port ports count timeout duration interval iterations retries depth limit size
+        channel arch platform model models region mode type kind level strategy priority
+        repo owner org package packages packagename app service project""",
     Content.SHELL_TEXT: "cmd cmds command commands cmdline commandline cmdstr script flag flags opts options",
     Content.WORDS: "args argv arguments params argstr argsstr extra extras glob globs pattern patterns",
-    Content.FREE_TEXT: """branch branches branchname headref refname title body message msg subject comment author
-        file files filename filenames query prompt""",
+    Content.FREE_TEXT: """branch branches branchname headref refname title body message msg subject comment
+        author file files filename filenames query prompt""",
 }
 _BY_WORD = {word: content for content, words in _CONTENTS.items() for word in words.split()}
+_PREPOSITIONS = ("for", "of", "by", "per")
 
 
 def _words(name: str) -> list[str]:
@@ -40,6 +43,8 @@ def _is_like(pattern: str, name: str) -> bool:
 
 def content_of(name: str) -> Content | None:
     words = _words(name)
+    # `files_for_app` are files.
+    words = words[: next((at for at, word in enumerate(words) if at and word in _PREPOSITIONS), None)]
     return _BY_WORD.get("".join(words[-2:])) or _BY_WORD.get("".join(words[-1:]))
 
 
@@ -55,6 +60,11 @@ def is_argument_list(name: str) -> bool:
 
 def is_request(name: str) -> bool:
     return _is_like(r"req|request", name)
+
+
+def is_input(parameter: str) -> bool:
+    """A handler's parameter, whose fields the sender fills."""
+    return _is_like(r"(?:.* )?(?:args|arguments|params|input|payload|event|data|body|message|msg)", parameter)
 
 
 def quotes_for_shell(function: str) -> bool:
@@ -99,7 +109,8 @@ def is_message_function(name: str) -> bool:
 
 def is_brief_command(words: Sequence[str]) -> bool:
     """It prints a few lines at most, whatever it is given. `words` starts with the program."""
-    programs = "which where true false sleep kill pkill taskkill mkdir touch chmod uname whoami hostname pwd pbcopy clip"
+    programs = """which where true false sleep kill pkill taskkill mkdir touch chmod uname whoami hostname
+        pwd pbcopy clip"""
     return bool(words) and (
         words[0].rpartition("/")[2] in programs.split() or list(words[1:]) == ["--version"]
     )

@@ -16,7 +16,8 @@ from spawnlint.facts import guesses
 from spawnlint.facts.copies import copied_from, path_of
 from spawnlint.facts.guards import ruled_out
 from spawnlint.facts.guesses import Content
-from spawnlint.facts.shell_text import HOLE, START, Position, sketch
+from spawnlint.facts.shell_position import START, Position
+from spawnlint.facts.shell_text import HOLE, sketch
 from spawnlint.facts.sources import (
     is_arithmetic,
     is_for_windows,
@@ -30,13 +31,14 @@ from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
+    from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.forms import Node
 
 _DEEPEST = 200
 _MOST_POSITIONS = 4
 # They put double quotes around text, and escape the ones inside it.
 DOUBLE_QUOTERS = ("JSON.stringify", "json.dumps")
-# As the reader of POSIX text must see the other dialects.
+# Character swaps after which the POSIX reader finds the quotes of another dialect.
 _AS_POSIX = {
     Dialect.POSIX: {},
     Dialect.POWERSHELL: str.maketrans("\\`", "/\\"),
@@ -62,7 +64,7 @@ class Hole:
     ) -> None:
         self._flow, self._value, self._hazards = flow, value, hazards
         self.written, self.position, self.role = written, position, role
-        self.slot: Node | None = None  # what stands for it in the innermost text that has words of its own
+        self.slot: Node | None = None  # the field of the command's template that it arrives through
         self.quoting = position.quoting
 
     @property
@@ -127,14 +129,12 @@ class Hole:
         return self.role is Role.PROGRAM and source.origin < Origin.ARGUMENT and not source.is_open_parameter
 
 
-class Layout:
-    """Reads every text that a value can be, as a shell would, and notes the `holes` in it.
+class HoleFinder:
+    """Reads every text that a value can be, as a shell would, and notes the `holes` in it."""
 
-    `calls` is the spawn and the calls that lead to it: a check may come between building the text and those.
-    """
-
-    def __init__(self, flow: Flow, calls: Sequence[Node], dialect: Dialect = Dialect.POSIX) -> None:
-        self._flow, self._calls, self._dialect = flow, calls, dialect
+    def __init__(self, call: SpawnCall, dialect: Dialect = Dialect.POSIX) -> None:
+        self._flow, self._dialect = call.flow.brief, dialect
+        self._calls = (call.node, *call.callers)  # a check may come between building the text and these
         self.holes: list[Hole] = []
         self._ends: dict[object, list[Position]] = {}
 
@@ -207,7 +207,7 @@ class Layout:
             choices = [each for each in value.values if not is_for_windows(flow, each, written)]
         if type(value) is Pending:
             hazards -= ruled_out(flow, value)
-            choices = self._step(value, values)
+            choices = self._one_step_back(value, values)
         if choices is None:
             choices = texts
             if any(each not in texts and not is_inert(each) for each in values):
@@ -219,7 +219,7 @@ class Layout:
                 choices = [Pending(call, None)] if call else []
         return [end for each in choices for end in self._read(each, written, at, following, hazards, depth)]
 
-    def _step(self, value: Pending, values: list[Value]) -> list[Value] | None:
+    def _one_step_back(self, value: Pending, values: list[Value]) -> list[Value] | None:
         flow, node = self._flow, value.node
         if isinstance(call := node.form, forms.Call) and call.arguments:
             text = Pending(call.arguments[0], value.frame)
@@ -261,7 +261,7 @@ class Layout:
 
 
 def _is_shell_text(parts: list[Value]) -> bool:
-    """Whether a text has words of its own, as a path or a list of names has not."""
+    """Whether a text spells out words of a command, unlike a path or a joined list."""
     literals = [each.node.form if type(each) is Pending else each for each in parts]
     text = "".join(str(each.value) for each in literals if isinstance(each, Constant | forms.Literal))
     return " " in text and not text.isspace()

@@ -16,6 +16,7 @@ from spawnlint.dataflow.values import (
     Constant,
     Edited,
     External,
+    Instance,
     Items,
     Many,
     OneOf,
@@ -34,6 +35,7 @@ from spawnlint.facts.call_sources import from_call
 from spawnlint.facts.copies import copied_from, frames_of, is_target, name_of
 from spawnlint.facts.guards import ruled_out
 from spawnlint.facts.guesses import Content
+from spawnlint.facts.plain_types import has_plain_type, is_enum
 from spawnlint.facts.platform import runs_only_on_windows
 from spawnlint.facts.trail import Source, Steps, Trail, from_library
 from spawnlint.syntax import forms
@@ -124,6 +126,8 @@ def _from_value(flow: Flow, trail: Trail) -> Steps:
             yield trail.named(last_name(node)).ends(Origin.UNKNOWN)
         case Unknown() | Closure():
             yield trail.ends(Origin.UNKNOWN)
+        case Instance(node=enum) if is_enum(flow, enum):
+            pass
         case other if names and (owner := getattr(other, "node", None)):  # a class or a module
             rest = trail.keys[trail.keys.index(names[0]) + 1 :]
             for held in members.member(flow, (other,), names[0], owner):
@@ -173,17 +177,27 @@ def _from_callers(flow: Flow, parameter: Node, trail: Trail) -> Steps:
     if receiver := _receiver_feeding(flow, parameter):
         yield trail.to(receiver)
         return
-    if guesses.is_request(last_name(name_of(parameter))) and trail.keys:
+    name = last_name(name_of(parameter))
+    if guesses.is_request(name) and trail.keys:
         yield trail.ends(Origin.THIRD_PARTY)
         return
+    if flow.language.name != "python" and has_plain_type(flow, parameter, trail.keys):
+        return
+    has_calls = function.tree is not flow.tree or any(each.calls for each in flow.ask(callers_of, function))
+    if trail.content is Content.TOKEN:
+        # An id or a mode is plain in the program's own objects, and unseen callers are like those in view.
+        is_field = trail.keys and name and not guesses.is_input(name)
+        if has_calls or is_field or _is_constructor(flow, function):
+            return
     source = trail.ends(Origin.CALLER)
     source.is_member = bool(trail.keys)
-    has_default = getattr(parameter.form, "value", None) is not None
-    has_calls = function.tree is not flow.tree or any(each.calls for each in flow.ask(callers_of, function))
-    source.has_known_callers = has_default or has_calls
-    if has_calls and trail.content is Content.TOKEN:
-        return  # other callers pass a version or an id as those in view do
+    source.has_known_callers = has_calls or getattr(parameter.form, "value", None) is not None
     yield source
+
+
+def _is_constructor(flow: Flow, function: Node) -> bool:
+    name = function.field("name")
+    return name is not None and name.text == flow.language.constructor
 
 
 def _receiver_feeding(flow: Flow, parameter: Node) -> Node | None:
@@ -280,7 +294,7 @@ def _from_pattern(flow: Flow, target: Node, values: tuple[Value, ...], trail: Tr
 
 
 def is_trusted_to_quote(flow: Flow, node: Node, call: forms.Call, frame: Frame | None) -> bool:
-    """A function named for shell quoting that is not in view, or goes through its text in a loop."""
+    """Whether a function is named for shell quoting, and is out of view or has a loop."""
     if last_name(call.callee) == "map" and call.arguments:
         function = call.arguments[0]
         is_seen = any(type(each) is Closure for each in flow.values(function, frame))

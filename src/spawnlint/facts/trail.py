@@ -81,12 +81,9 @@ class Trail:
     def ends(self, origin: Origin) -> Source:
         if self.content is Content.FREE_TEXT and origin >= Origin.SETTING:
             origin = Origin.THIRD_PARTY
-        is_made_by_tool = self.content is Content.TOKEN and origin in (
-            Origin.SETTING,
-            Origin.UNKNOWN,
-            Origin.DATA,
-        )
-        if is_made_by_tool or (self.content is Content.NUMBER and origin < Origin.ARGUMENT):
+        # A tool prints a plain id, and the operator types one. A library's caller may pass on anything.
+        is_token = self.content is Content.TOKEN and origin is not Origin.CALLER
+        if (is_token or self.content is Content.NUMBER) and Origin.OWN_PATH < origin < Origin.THIRD_PARTY:
             origin = Origin.PLAIN
         hazards = self.hazards & _A_SPACE if origin <= Origin.SETTING else self.hazards
         return Source(origin, hazards, self.content)

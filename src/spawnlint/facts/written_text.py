@@ -104,13 +104,10 @@ def with_quoters_opened(flow: Flow, pieces: list[Piece]) -> list[Piece]:
     return opened
 
 
-def outline_of(pieces: list[Piece]) -> str:
-    return "".join(piece if isinstance(piece, str) else HOLE for piece in pieces)
-
-
 def words_of(pieces: list[Piece]) -> list[list[Piece]] | None:
     """The words of one plain command, without their quotes. None if the shell has more to do."""
-    text, slots = outline_of(pieces).strip(), [piece for piece in reversed(pieces) if isinstance(piece, Slot)]
+    text = "".join(piece if isinstance(piece, str) else HOLE for piece in pieces).strip()
+    slots = [piece for piece in reversed(pieces) if isinstance(piece, Slot)]
     text = re.sub(r"(?<=\s)\\\n", "", text) if "'" not in text and '"' not in text else text
     if text.count(HOLE) != len(slots) or re.sub(_WORD, "", text).strip(" \t"):
         return None
@@ -155,6 +152,9 @@ def _is_as_is(flow: Flow, value: Value, quoting: Quoting, is_whole: bool, depth:
             is_bare and is_whole and not callee and guesses.may_be_several_words(name)
         ):
             return False
+        defaults = getattr(node.form, "arguments", [])[1:2] if name in ("get", "getenv") else []
+        if not all(inner(Pending(each, value.frame)) for each in defaults):
+            return False
         if (copies := copied_from(flow, value)) is not None:
             return all(map(inner, copies))
         if is_bare and not all(map(is_inert, flow.force(value))) and _may_be_lines(flow, value):
@@ -192,6 +192,8 @@ def _may_be_lines(flow: Flow, value: Pending) -> bool:
 def is_string(flow: Flow, node: Node, depth: int = 0) -> bool:
     """Whether an expression is sure to be a string, for a type checker too."""
     form, is_python = node.form, flow.language.name == "python"
+    if is_python and not depth and getattr(node.parent.form, "operator", "") == "+":
+        return True  # Python adds only a string to a string
     if isinstance(form, forms.Call):
         path = path_of(flow, form.callee, None)
         is_path = flow.language.functions.get(path) is Behaviour.PATH or path in ("str", "String", "input")

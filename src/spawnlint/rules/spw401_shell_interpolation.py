@@ -3,17 +3,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.catalog.origins import Origin
 from spawnlint.catalog.records import Shell
-from spawnlint.catalog.shells import WITHOUT_SHELL, Dialect
-from spawnlint.dataflow.quoting import Quoting
-from spawnlint.facts.shell import Script, interpolation_in, scripts_of
-from spawnlint.facts.shell_text import needs_shell, sketches
 from spawnlint.rules.rule import BOTH, Problem, Rewrite, rule
-from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
     from spawnlint.facts.interpolation import Hole
+    from spawnlint.facts.shell import Script
     from spawnlint.facts.spawn import SpawnCall
 
 
@@ -26,10 +21,12 @@ def shell_interpolation(call: SpawnCall) -> Iterator[Problem]:
 
     Not reported:
 
-    - constants, numbers, hashes, temporary names, and the versions and ids that tools print;
+    - constants, numbers, hashes and temporary names;
+    - versions, ids and modes that a tool prints or the operator gives;
     - the program's own paths and settings, inside quotes;
     - a value that is quoted for the place where it stands, by a library or by the project's own function;
-    - a value that has passed a pattern, a comparison, a filter or a function that throws;
+    - a value that has passed a pattern, a comparison, a filter, a zod schema or a function that throws;
+    - a parameter whose type is a number, an enum or a few literals, and such a field of one;
     - shell text itself: a whole command, or a part named `command` or `flags`;
     - code for Windows alone.
 
@@ -64,54 +61,52 @@ def shell_interpolation(call: SpawnCall) -> Iterator[Problem]:
     execFileSync("git", ["checkout", branch]);
     ```
     """
-    if found := interpolation_in(call):
+    from spawnlint.facts.shell import scripts_of
+
+    if not any(script.holes for script in scripts_of(call)):
+        return
+    from spawnlint.facts.worst_hole import worst_hole
+
+    if found := worst_hole(call):
         hole, script = found
-        note = hole.shown.region, _NOTES.get(hole.danger, "this value")
-        message, help = _message(hole), _help(call, script)
+        message, help, note = _message(hole), _help(call, script), (hole.shown.region, _note(hole))
         yield Problem(call.region, message, help, mark=call.head, note=note, fix=lambda: _fix(call, script))
 
 
 def _fix(call: SpawnCall, script: Script) -> Rewrite | None:
-    from spawnlint.fix.edits import shell, statement_of
+    from spawnlint.fix.edits import shell
 
     if not script.program and (changes := shell.to_argument_list(call)):
         risk = "values are no longer split or expanded, and a missing program gives another error"
-        drops = (last_name(shell.function_of(call)),) if call.api.path in WITHOUT_SHELL else ()
-        return Rewrite("unsafe", "pass an argument list", *changes, risk=risk, drops=drops)
-    is_posix = not script.program or script.program.dialect is Dialect.POSIX
-    if (
-        call.language == "python"
-        and is_posix
-        and not any(map(shell.is_windows_script, call.command.programs))
-    ):
-        # One text may be harmful in a different place for each caller.
-        scripts = [each for sibling in call.siblings for each in scripts_of(sibling)]
-        holes = [hole for each in scripts for hole in each.holes if hole.danger]
-        statements = {
-            statement_of(hole.shown) for each in scripts_of(call) for hole in each.holes if hole.danger
-        }
-        holes = [hole for hole in holes if statement_of(hole.shown) in statements]
-        if changes := shell.with_values_quoted(call, holes):
-            risk = "the value is no longer split or expanded, and the quoting is wrong for Windows"
-            return Rewrite("unsafe", "quote with `shlex.quote`", *changes, risk=risk)
+        return Rewrite(
+            "unsafe", "pass an argument list", *changes, risk=risk, drops=shell.replaced_names(call)
+        )
+    if call.language == "python" and (changes := shell.with_values_quoted(call)):
+        risk = "the value is no longer split or expanded, and the quoting is wrong for Windows"
+        return Rewrite("unsafe", "quote with `shlex.quote`", *changes, risk=risk)
     return None
 
 
-_NOTES: dict[Origin | None, str] = {
-    Origin.OWN_PATH: "this path may hold a space",
-    Origin.SETTING: "this setting may hold a space",
-    Origin.DATA: "this comes from a file or another program",
-    Origin.ARGUMENT: "this comes from the user",
-    Origin.THIRD_PARTY: "someone else may choose this value",
-}
+def _note(hole: Hole) -> str:
+    from spawnlint.catalog.origins import Origin
+
+    return {
+        Origin.OWN_PATH: "this path may hold a space",
+        Origin.SETTING: "this setting may hold a space",
+        Origin.DATA: "this comes from a file or another program",
+        Origin.ARGUMENT: "this comes from the user",
+        Origin.THIRD_PARTY: "someone else may choose this value",
+    }.get(hole.danger or Origin.UNKNOWN, "this value")
 
 
 def _message(hole: Hole) -> str:
-    if hole.quoting is not Quoting.BARE and hole.is_already_quoted:
+    from spawnlint.catalog.origins import Origin
+
+    if hole.position.quote and hole.is_already_quoted:
         return "a value is escaped for the shell, but not for the quotes that it stands in"
-    if hole.quoting is Quoting.DOUBLE:
+    if hole.position.quote == '"':
         return "a value is built into shell text, and double quotes do not stop `$(…)` or backticks"
-    if hole.quoting is Quoting.SINGLE:
+    if hole.position.quote == "'":
         return "a value is built into shell text, and a `'` in it ends the quotes around it"
     if hole.danger in (Origin.OWN_PATH, Origin.SETTING):
         return "an unquoted value is built into shell text, which splits it at spaces"
@@ -119,8 +114,11 @@ def _message(hole: Hole) -> str:
 
 
 def _help(call: SpawnCall, script: Script) -> str:
+    from spawnlint.catalog.shells import WITHOUT_SHELL, Dialect
+    from spawnlint.facts.shell_text import needs_shell, sketches
+
     is_python, program = call.language == "python", script.program
-    if program and program.dialect is not Dialect.POSIX:
+    if script.dialect is not Dialect.POSIX:
         return "pass the value in `env`, and name that variable in the text"
     if program and "sh" not in program.names:
         return "quote the value with " + ("`shlex.quote`" if is_python else "a package such as shell-quote")

@@ -4,13 +4,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Shell
-from spawnlint.facts.shell import (
-    drops_arguments,
-    is_windows_only,
-    unquoted_argument,
-    uses_shell,
-    uses_shell_on_windows,
-)
 from spawnlint.rules.rule import BOTH, Problem, rule
 
 if TYPE_CHECKING:
@@ -23,7 +16,7 @@ def shell_with_argv(call: SpawnCall) -> Iterator[Problem]:
 
     Python runs the first item as the command, and the program never sees the others. Node joins them all
     with spaces and no quoting, also where `shell` is on only for Windows. Code for Windows alone is not
-    reported, and nor are arguments in Node that SPW401 would pass, such as those of a test.
+    reported, and nor, in Node, are tests and the values that SPW401 leaves alone.
 
     Wrong:
 
@@ -55,6 +48,9 @@ def shell_with_argv(call: SpawnCall) -> Iterator[Problem]:
     """
     if call.api.shell is not Shell.OPTION or call.options["shell"].is_never_set:
         return
+    from spawnlint.facts.shell import is_windows_only, uses_shell
+    from spawnlint.facts.shell_arguments import drops_arguments, unquoted_argument, uses_shell_on_windows
+
     if call.language == "python":
         if uses_shell(call) and drops_arguments(call) and not is_windows_only(call):
             message = "with `shell=True` only the first item runs, and it never gets the others"

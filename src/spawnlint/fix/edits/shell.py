@@ -6,9 +6,11 @@ import re
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Shell
-from spawnlint.catalog.shells import BUILTINS, WINDOWS_SCRIPTS, WITHOUT_SHELL
+from spawnlint.catalog.shells import BUILTINS, SHELL_PROGRAMS, WINDOWS_SCRIPTS, WITHOUT_SHELL, Dialect
 from spawnlint.dataflow.quoting import Quoting
 from spawnlint.facts.copies import path_of
+from spawnlint.facts.shell import Script, scripts_of
+from spawnlint.facts.shell_text import sketches
 from spawnlint.facts.written_text import (
     Piece,
     Slot,
@@ -26,12 +28,14 @@ from spawnlint.fix.edits import (
     lists,
     newline_of,
     replace,
+    statement_of,
     string,
     surround,
 )
 from spawnlint.fix.edits.imports import imported, imports_naming
 from spawnlint.syntax import forms
 from spawnlint.syntax.forms import Node
+from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
     from tree_sitter import Node as RawNode
@@ -68,7 +72,12 @@ def to_argument_list(call: SpawnCall) -> list[Change] | None:
     return [replace(text, f"{items[0]},{gap}{_listed(text, items[1:])}"), *unshelled]
 
 
-def function_of(call: SpawnCall) -> Node:
+def replaced_names(call: SpawnCall) -> tuple[str, ...]:
+    """The imported function that `to_argument_list` stops using."""
+    return (last_name(_function_of(call)),) if call.api.path in WITHOUT_SHELL else ()
+
+
+def _function_of(call: SpawnCall) -> Node:
     """The callee, inside the helper's wrapper if there is one."""
     callee: Node = getattr(call.node.form, "callee", call.node)
     return callee.form.arguments[0] if call.is_wrapped and isinstance(callee.form, forms.Call) else callee
@@ -83,11 +92,11 @@ def _is_real_program(flow: Flow, word: list[Piece]) -> bool:
         case [Slot(node=node)]:
             return path_of(flow, node, None) in _INTERPRETERS
         case [str(name)]:
-            return name not in BUILTINS and not is_windows_script(name) and "=" not in name
+            return name not in BUILTINS and not _is_windows_script(name) and "=" not in name
     return False
 
 
-def is_windows_script(program: str) -> bool:
+def _is_windows_script(program: str) -> bool:
     return (
         program in WINDOWS_SCRIPTS
         or re.search(r"(?i)\.(?:cmd|bat)$|node_modules/\.bin/", program) is not None
@@ -116,7 +125,7 @@ def _without_option(call: SpawnCall, form: forms.Call) -> list[Change] | None:
 
 def _with_other_function(call: SpawnCall, form: forms.Call) -> list[Change] | None:
     module, _, name = WITHOUT_SHELL.get(call.api.path, "").partition(".")
-    function = function_of(call)
+    function = _function_of(call)
     if module != "child_process" or not call.options["shell"].is_never_set:
         return None
     if [getattr(each, "path", "") for each in call.flow.values(function)] != [call.api.path]:
@@ -170,7 +179,7 @@ def _spelled(flow: Flow, at: Node, word: list[Piece]) -> str:
 
 def _as_string(flow: Flow, slot: Slot) -> str:
     is_python = flow.language.name == "python"
-    if is_string(flow, slot.node) or (is_python and _is_summand(slot.node)):
+    if is_string(flow, slot.node):
         return slot.node.text
     return f"{'str' if is_python else 'String'}({slot.node.text})"
 
@@ -182,11 +191,6 @@ def _as_operand(flow: Flow, slot: Slot) -> str:
         if text == slot.node.text and isinstance(slot.node.form, forms.Operation | forms.Branch)
         else text
     )
-
-
-def _is_summand(node: Node) -> bool:
-    """Python adds only a string to a string."""
-    return isinstance(form := node.parent.form, forms.Operation) and form.operator == "+"
 
 
 def _starts_line(node: Node) -> bool:
@@ -201,8 +205,16 @@ def _listed(at: Node, items: list[str]) -> str:
     return (newline_of(at.tree) + indent).join(["[", *(f"{step}{item}," for item in items), "]"])
 
 
-def with_values_quoted(call: SpawnCall, holes: list[Hole]) -> list[Change] | None:
+def with_values_quoted(call: SpawnCall) -> list[Change] | None:
     """Python: `f"cat {name} | wc"` becomes `f"cat {shlex.quote(name)} | wc"`."""
+    if any(map(_is_windows_script, call.command.programs)):
+        return None
+    if not all(_is_read_once(call.flow, script) for script in scripts_of(call)):
+        return None
+    # One text may be harmful in a different place for each caller.
+    statements = {statement_of(hole.shown) for hole in _harmful_holes(call)}
+    holes = [hole for sibling in call.siblings for hole in _harmful_holes(sibling)]
+    holes = [hole for hole in holes if statement_of(hole.shown) in statements]
     flow, tree = call.flow, holes[0].shown.tree
     slots = {hole.shown: hole.quoting for hole in holes}
     if len(slots) < len({(hole.shown, hole.quoting) for hole in holes}):
@@ -225,9 +237,19 @@ def with_values_quoted(call: SpawnCall, holes: list[Hole]) -> list[Change] | Non
                 delete(tree, node.end + 1, node.end + 2),
             ]
         quote, importing = imported(node, "shlex", "quote")
-        is_text = is_string(flow, node) or _is_summand(node)
+        is_text = is_string(flow, node)
         changes += surround(node, f"{quote}(" + "str(" * (not is_text), ")" + ")" * (not is_text))
     return [*changes, *importing]
+
+
+def _harmful_holes(call: SpawnCall) -> list[Hole]:
+    return [hole for script in scripts_of(call) for hole in script.holes if hole.danger]
+
+
+def _is_read_once(flow: Flow, script: Script) -> bool:
+    """By one POSIX shell. One layer of quotes does not get a value through backticks, `eval` or `ssh`."""
+    words = {word for text in sketches(flow.brief, script.text) for word in re.findall(r"[\w.-]+|`", text)}
+    return script.dialect is Dialect.POSIX and words.isdisjoint({"`", "eval", *SHELL_PROGRAMS})
 
 
 def _text_around(node: Node) -> Node | None:
