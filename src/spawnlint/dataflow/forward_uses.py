@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
+from spawnlint.dataflow.classes import is_decorated
 from spawnlint.dataflow.forward import functions_run_by, parameters_of, times_named
 from spawnlint.dataflow.forward_calls import Stack, other_results, parameter_for, resolved_with
 from spawnlint.dataflow.forward_reads import (
@@ -40,6 +41,7 @@ _RETURN_THEIR_RECEIVER = frozenset({*LISTENS, *UNLISTENS, "setEncoding", "catch"
 _RETURN_THEIR_ARGUMENT = frozenset(
     {"int", "Number", "Promise.resolve", "Promise.all", "typing.cast", "os.getpgid"}
 )
+_CONTEXT_MANAGERS = ("contextmanager", "asynccontextmanager")
 _MOST_ALIASES, _DEEPEST_CALL, _DEEPEST_MEMBER = 2000, 8, 4  # past these, the value counts as escaped
 
 Path = tuple[str, ...]
@@ -109,8 +111,8 @@ class Walk:
         self._seen: set[tuple[Node, Path, Path, Stack]] = set()
         self._pending: list[Use] = []
 
-    def from_value(self, node: Node, stack: Stack = ()) -> list[Use]:
-        self._pending.append(Use(node, node, stack))
+    def from_value(self, node: Node, stack: Stack = (), keys: Path = ()) -> list[Use]:
+        self._pending.append(Use(node, node, stack, keys=keys))
         return self._finish()
 
     def from_target(self, target: Node, stack: Stack = ()) -> list[Use]:
@@ -181,6 +183,8 @@ class Walk:
             self._pass(onward, alias)
         elif move is Move.RETURNED and is_followed:
             self._return(onward, alias)
+        elif onward.type == "yield" and is_followed and is_decorated(onward.owner, *_CONTEXT_MANAGERS):
+            self._yield(onward, alias)
         else:
             self._record(move, alias)
 
@@ -312,6 +316,18 @@ class Walk:
         others = (read for read in place.reads if read is not function)
         self._go(promise, alias, map(resolved_with, others))
         return True
+
+    def _yield(self, pause: Node, alias: Use) -> None:
+        """Into the caller's `with` block, which runs as if the `yield` had called it."""
+        if not (alias.stack and alias.stack[-1][1] is pause.owner):
+            self._record(Move.RETURNED, alias)
+            return
+        item = alias.stack[-1][0].parent
+        if isinstance(item.form, forms.Assign) and item.form.operator == "with":
+            block = next(above for above in item.ancestry() if isinstance(above.form, forms.With))
+            self._write(item.form.target, alias._replace(stack=(*alias.stack, (pause, block))))
+        elif not isinstance(item.form, forms.With):
+            self._record(Move.STORED, alias)
 
     def _return(self, function: Node, alias: Use) -> None:
         if promise_around(function):

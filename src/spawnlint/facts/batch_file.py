@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from spawnlint.catalog.records import Shell
 from spawnlint.dataflow.values import Pending, unedited
 from spawnlint.facts.platform import WINDOWS, truth_on
 from spawnlint.facts.spellings import spellings
@@ -21,10 +20,7 @@ _INTERPRETER = r"(?i)(?:.*[/\\])?(?:cmd|powershell|pwsh)(?:\.exe)?|process\.env\
 
 
 def batch_file_started(call: SpawnCall) -> str | None:
-    """The batch file that Node is asked to start directly. A library such as cross-spawn adds a shell."""
-    is_direct = call.api.path.startswith("child_process.") and call.api.shell is Shell.OPTION
-    if not is_direct or call.is_configured:
-        return None
+    """The batch file that Node is asked to start directly."""
     flow = call.flow.brief
     programs = [signature.command for signature in call.signatures]
     names = [name for program in programs for name in spellings(flow, program)]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Gives
 from spawnlint.dataflow import feasibility
+from spawnlint.dataflow.forward import member_uses
 from spawnlint.dataflow.forward_calls import Stack, stack_of
 from spawnlint.dataflow.forward_reads import classes_of, lineage
 from spawnlint.dataflow.forward_steps import Move
@@ -20,24 +21,27 @@ from spawnlint.facts.functions import (
     callee_of,
     calls_in,
     chain_around,
+    is_awaited,
     is_whole_statement,
     mentions_of,
 )
 from spawnlint.facts.guesses import is_message_function
 from spawnlint.facts.listener import Listener, is_listener
+from spawnlint.facts.status import HANDLES
 from spawnlint.facts.wait import Wait
 from spawnlint.syntax import forms
 from spawnlint.syntax.targets import call_of, last_name
 
 if TYPE_CHECKING:
+    from spawnlint.dataflow.values import Frame
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.forms import Node
 
 EXITS = {"sys.exit", "exit", "quit", "SystemExit", "os._exit", "process.exit"}
-_HANDLES = (Gives.PROCESS, Gives.ASYNCIO, Gives.BUFFERED)
 _WAITS = ("wait", "communicate", "poll")
 _SIGNALS = ("kill", "terminate", "send_signal")
 _FOLLOWED = ((), ("stdin",), ("stdout",), ("stderr",), ("pid",))
+_WAITS_BY_PID = {"os.waitpid", "os.wait4"}
 _SENDS_SIGNAL = {"os.kill", "os.killpg", "process.kill"}
 
 
@@ -49,10 +53,19 @@ def gives_own_result(call: SpawnCall) -> bool:
 @lru_cache(maxsize=1)  # the rules take turns on one call
 def child_of(call: SpawnCall) -> Child | None:
     """What the program does with the handle, if the call gives one."""
-    if call.api.gives not in _HANDLES or not gives_own_result(call):
+    if call.api.gives not in HANDLES or not (gives_own_result(call) or _is_taken_from_promise(call)):
         return None
     is_in_subclass = last_name(callee_of(call.node)) == "__init__"
-    return None if is_in_subclass and not call.callers else Child(call, is_in_subclass)
+    if is_in_subclass and not call.callers:
+        return None
+    child = Child(call, is_in_subclass)
+    return child if child.uses or gives_own_result(call) else None
+
+
+def _is_taken_from_promise(call: SpawnCall) -> bool:
+    """A promisified `exec` or `execFile` keeps the handle in the `child` of its promise."""
+    is_promise = all(Layer.PROMISIFY in each.wrappers and not each.is_deferred for each in call.invocations)
+    return is_promise and bool(member_uses(call.flow, "child", call.node.tree))
 
 
 def own_child_of(call: SpawnCall) -> Child | None:
@@ -68,7 +81,10 @@ class Child:
         self.start, *callers = call.callers if is_in_subclass else (call.node, *call.callers)
         self.stack = stack_of(self.start, callers)
         walk = Walk(self.flow, _is_followed)
-        uses = walk.from_value(self.start, self.stack)
+        if gives_own_result(call):
+            uses = walk.from_value(self.start, self.stack)
+        else:
+            uses = [use for use in walk.from_value(self.start, self.stack, ("child",)) if not use.keys]
         if call.language == "python":
             uses += self._uses_in_subclass(walk, uses, class_around(call.node) if is_in_subclass else None)
         self.uses = [use for use in uses if self._can_run(use)] if call.callers else uses
@@ -105,7 +121,21 @@ class Child:
         return [use._replace(origin=self.start) for use in uses]
 
     def _can_run(self, use: Use) -> bool:
-        return feasibility.can_run(self.flow, use.node, self.call.frame)
+        return feasibility.can_run(self.flow, use.node, self.frame_at(use.node))
+
+    def frame_at(self, node: Node) -> Frame | None:
+        """That of the function around a node, be it the one that starts the child or a caller of that."""
+        return next((each for each in self._frames if each.function.contains(node)), self.call.frame)
+
+    @cached_property
+    def _frames(self) -> list[Frame]:
+        """Innermost first. A frame knows its caller's only through the arguments."""
+        frames = [self.call.frame] if self.call.frame else []
+        for frame in frames:
+            given = (*frame.arguments.positional, *(field.value for field in frame.arguments.keywords))
+            around = dict.fromkeys((frame.outer, *(each.frame for each in given if type(each) is Pending)))
+            frames += [each for each in around if each and each not in frames]
+        return frames
 
     @cached_property
     def variable(self) -> Node | None:
@@ -122,7 +152,8 @@ class Child:
     @property
     def is_put_in_field(self) -> bool:
         """The function that starts it leaves the handle in its object, for whoever calls it."""
-        target = getattr(chain_around(self.start).parent.form, "target", None)
+        handle = self.start.parent if is_awaited(self.start) else chain_around(self.start)
+        target = getattr(handle.parent.form, "target", None)
         holder = target.form.target if target and isinstance(target.form, forms.Member) else None
         return bool(holder and classes_of(self.flow, holder))
 
@@ -148,7 +179,21 @@ class Child:
     @cached_property
     def waits(self) -> list[Wait]:
         uses = (use for use in self.uses if use.member in _WAITS)
-        return [Wait(self.flow, use, self.is_asyncio, self.call.frame) for use in uses]
+        return [Wait(self.flow, use, self.is_asyncio, self.frame_at(use.node)) for use in uses]
+
+    @property
+    def waits_by_pid(self) -> list[Event]:
+        """Calls such as `os.waitpid(child.pid, 0)`, which block."""
+        calls = (use for use in self.uses if use.member == "pid" and use.kind is Move.PASSED)
+        return self.events(
+            [
+                use
+                for use in calls
+                if use.arguments
+                and _WAITS_BY_PID & callee_paths(self.flow.local, use.site)
+                and constants(self.flow.local, Pending(use.arguments[-1], None)) == (0,)
+            ]
+        )
 
     @cached_property
     def kills(self) -> list[Event]:
@@ -231,6 +276,10 @@ class Child:
         """Whether something hears an `error` event of the child, or of one of its streams."""
         if any(listener.hears_errors for listener in self.listeners if listener.name == stream):
             return True
+        return self.has_global_error_handler
+
+    @property
+    def has_global_error_handler(self) -> bool:
         trees = {self.flow.tree, self.start.tree}
         events = (node for tree in trees for node in tree.nodes_of("uncaughtException", tree.root))
         calls = (above for node in events for above in node.ancestry()[1:3])

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Gives
-from spawnlint.facts.spellings import spellings
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
@@ -34,11 +33,11 @@ _REPLACED = {
 
 def device_paths(call: SpawnCall) -> Iterator[tuple[str, str]]:
     """Each path that the child cannot open, because Node made that stream a socket, and the stream."""
-    if call.api.options is not None or call.is_configured:
-        return  # other libraries see to the streams themselves
     trees = {each.tree for each in (call.node, *call.callers)}
     if call.flow.shortcuts and not any(call.flow.ask(_names_device, tree)[0] for tree in trees):
         return
+    from spawnlint.facts.spellings import spellings
+
     for argv in call.command.argvs:
         words = [spellings(call.flow.brief, item) for item in argv]
         for index, text in ((index, text) for index, word in enumerate(words) for text in word):

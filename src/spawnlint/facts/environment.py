@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from spawnlint.dataflow.forward_steps import Move
-from spawnlint.dataflow.forward_uses import Walk, callee_paths
 from spawnlint.dataflow.members import MISSING
 from spawnlint.dataflow.mutations import edits_of
 from spawnlint.dataflow.values import Edited, Field, Record, Value, is_falsy, unedited
@@ -28,8 +26,6 @@ _SYSTEM_PROGRAM = (
 def bare_environments(call: SpawnCall) -> list[Record]:
     """The mappings that `env` can be, if none of them has `PATH` or anything that we cannot see."""
     option = call.options["env"]
-    if call.is_configured or not option.set_at:
-        return []
     given = [value for value in option.values if not is_falsy(value)]
     records = [record for record in map(unedited, given) if type(record) is Record]
     if len(records) < len(given) or not all(_lacks_path(call, value) for value in given):
@@ -69,6 +65,9 @@ def _needs_no_path(call: SpawnCall) -> bool:
 
 def _may_be_filled_elsewhere(call: SpawnCall, record: Record) -> bool:
     """As by `add_defaults(env)`, where that function is out of view."""
+    from spawnlint.dataflow.forward_steps import Move
+    from spawnlint.dataflow.forward_uses import Walk, callee_paths
+
     return any(
         use.kind is Move.PASSED
         and not (use.path or use.keys)

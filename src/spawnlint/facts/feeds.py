@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING
 from spawnlint.dataflow.forward_steps import Move
 from spawnlint.dataflow.forward_uses import ESCAPES, Use, callee_paths
 from spawnlint.dataflow.values import Constant, Text, unedited
+from spawnlint.facts.child import child_of
 from spawnlint.facts.event import Event
 from spawnlint.facts.functions import callee_of
+from spawnlint.syntax.control import conditions_of
 from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
     from spawnlint.facts.child import Child
+    from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.forms import Node
 
 _COPIES_INTO = {"shutil.copyfileobj", "json.dump", "pickle.dump"}
@@ -23,14 +26,21 @@ class Feed(Event):
 
     def __init__(self, child: Child, use: Use, data: Node | None) -> None:
         super().__init__(child.flow, use)
-        self.data = data
+        self.data, self._child = data, child
         self._is_at_start = self.site.owner is child.start.owner and not self.loops
-        values = child.flow.local.values(data, child.call.frame) if data else ()
+        values = child.flow.local.values(data, child.frame_at(data)) if data else ()
         self._kinds = {type(unedited(value)) for value in values}
 
     @property
     def is_constant_at_start(self) -> bool:
         return self._is_at_start and self._kinds == {Constant}
+
+    @property
+    def is_certain(self) -> bool:
+        """It is made to this child and no other, whenever the child is started."""
+        start = self._child.start
+        is_alone = self._is_at_start and not (self.use.is_shared or self._child.call.callers)
+        return is_alone and set(conditions_of(self.site)) <= set(conditions_of(start))
 
     @property
     def is_short(self) -> bool:
@@ -64,10 +74,10 @@ def is_stdin_handed_on(child: Child) -> bool:
     return any((use.kind in ESCAPES or use.path[0] == "stdio") and use not in piped_into for use in uses)
 
 
-def writes_input_itself(child: Child) -> bool:
+def writes_input_itself(call: SpawnCall) -> bool:
     """A wrapper that passes its options on whole, and also writes their `input` to the child's stdin."""
-    set_at = child.call.options["input"].set_at
-    if set_at and child.call.region.contains(set_at):
+    set_at = call.options["input"].set_at
+    if (set_at and call.region.contains(set_at)) or not (child := child_of(call)):
         return False
     return any(
         node.type not in ("comment", "string_fragment")

@@ -15,13 +15,14 @@ from spawnlint.facts.functions import (
     mentions_of,
     nodes_in,
 )
-from spawnlint.facts.watchdog import TIMERS, Timer, races_in, timers_in, waits_for_end
+from spawnlint.facts.watchdog import TIMERS, Timer, is_in_race, races_in, timers_in, waits_for_end
 from spawnlint.syntax import forms
 from spawnlint.syntax.targets import call_of, last_name
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
     from spawnlint.facts.child import Child
+    from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.forms import Node
 
 _DEEPEST_KILL = 3  # in calls
@@ -55,6 +56,13 @@ def timers_that_give_up(child: Child) -> Iterator[Timer]:
         timers += (timer for timer in losers if not kills or _rejects(timer))
         if timers and not (kills and (not is_for_end or _may_kill_after(flow, waiting, kills))):
             yield from timers
+
+
+def timers_racing(call: SpawnCall) -> Iterator[Timer]:
+    """Those that race the promise of a promisified `exec`, of which nobody takes the handle."""
+    for race in races_in(call.flow, call.node.owner):
+        if not call.is_configured and is_in_race(call.flow, {call.node}, race):
+            yield from timers_in(call.flow, race)
 
 
 def _ways_to_settle(flow: Flow, function: Node, on_end: Node | None) -> tuple[list[Node], list[Node]]:

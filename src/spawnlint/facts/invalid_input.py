@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from spawnlint.catalog.records import Gives, Input
 from spawnlint.dataflow.texts import constants
 from spawnlint.dataflow.values import NUMBER, Constant, External, Pending, Value, is_nothing, unedited
-from spawnlint.facts.child import child_of
 from spawnlint.facts.copies import copied_from
 from spawnlint.facts.text_mode import DataType, mode_of, type_of
 from spawnlint.syntax import forms
@@ -57,14 +56,16 @@ def has_stdin_beside_input(call: SpawnCall) -> bool:
 
 def wrong_writes(call: SpawnCall) -> Iterator[tuple[Region, DataType]]:
     """Each `communicate` and `stdin.write` that gives the child's pipe the type that it does not take."""
-    has_pipe = call.api.gives in (Gives.PROCESS, Gives.ASYNCIO) and call.options.stream("stdin") == "pipe"
-    child = child_of(call) if has_pipe else None
-    for use in child.uses if child else ():
+    from spawnlint.facts.child import child_of
+
+    if not (child := child_of(call)):
+        return
+    for use in child.uses:
         form = use.site.form
         is_write = use.member in ("communicate", "stdin.write") and not use.is_shared
         if is_write and isinstance(form, forms.Call) and form.callee is use.node:
             given = [*form.arguments[:1], *(entry.value for entry in form.keywords if entry.key == "input")]
-            if wrong := _wrong_type(call, [Pending(node, call.frame) for node in given]):
+            if wrong := _wrong_type(call, [Pending(node, child.frame_at(node)) for node in given]):
                 yield use.site.region, wrong
 
 

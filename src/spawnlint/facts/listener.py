@@ -10,8 +10,7 @@ from spawnlint.dataflow.forward_uses import LISTENS, Use, Walk, callee_paths, fu
 from spawnlint.dataflow.texts import constants
 from spawnlint.dataflow.values import Pending
 from spawnlint.facts.event import Event
-from spawnlint.facts.functions import chain_around, is_awaited, is_whole_statement
-from spawnlint.syntax import forms
+from spawnlint.facts.functions import is_awaited
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
@@ -51,18 +50,6 @@ class Listener(Event):
             return Event(self._flow, self.use, promise.parent)
         awaits = Walk(self._flow).awaits_of(promise, self.use.stack)
         return Event(self._flow, awaits[0]._replace(origin=self.use.origin)) if len(awaits) == 1 else None
-
-    @property
-    def stream_in_statement(self) -> str | None:
-        """The `child.stdout.` or `child.stdout?.` of a statement that only adds listeners to that stream."""
-        stream = method = self.use.node
-        while isinstance(form := stream.form, forms.Member):
-            stream = form.target
-        is_plain = isinstance(stream.form, forms.Name | forms.This) and isinstance(method.form, forms.Member)
-        if not (is_plain and is_whole_statement(chain_around(self.site)) and stream.start == method.start):
-            return None
-        prefix = "".join(method.text.removesuffix(self.use.path[-1]).split())
-        return prefix if prefix.endswith(".") and not {"/", "(", "["} & set(prefix) else None
 
     @property
     def hears_errors(self) -> bool:

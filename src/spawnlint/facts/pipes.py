@@ -21,6 +21,7 @@ from spawnlint.facts.functions import (
     names_in,
 )
 from spawnlint.facts.guesses import is_brief_command
+from spawnlint.facts.wait import loops_testing, waiters_of
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import conditions_of, loops_around
 from spawnlint.syntax.targets import call_of, last_name
@@ -35,10 +36,19 @@ _READ_TO_END = {"json.load", "pickle.load", "shutil.copyfileobj", "list", "iter"
 _CLOSE_STDIN = ("stdin.close", "stdin.write_eof", "communicate")
 
 
-def has_known_program(call: SpawnCall) -> bool:
-    argvs = call.command.argvs
-    values = [unedited(value) for argv in argvs if argv for value in call.flow.force(argv[0])]
-    return any(type(value) in (Constant, Text) for value in values) or call.command.is_never_missing
+def may_be_loud_on_both(child: Child) -> bool:
+    """Whoever reads one stream has likely picked the busy one. Doubting that takes a reason.
+
+    The child runs long, or the program is one that we can see, or is whatever a caller asks for.
+    """
+    call = child.call
+    if call.flow.settings.is_test:
+        return False
+    programs = [unedited(value) for argv in call.command.argvs if argv for value in call.flow.force(argv[0])]
+    is_named = any(type(each) in (Constant, Text) or getattr(each, "parameter", None) for each in programs)
+    return (
+        is_named or call.command.is_never_missing or bool(call.options["detached"].set_at) or _serves(child)
+    )
 
 
 def prints_little(call: SpawnCall) -> bool:
@@ -70,12 +80,33 @@ def readers_of(child: Child, stream: str) -> list[Event]:
 def is_unread_until_the_end(child: Child, stream: str, is_always_piped: bool) -> bool:
     """Node: the program waits for the child's end, and may not have begun to read by then."""
     readers = readers_of(child, stream)
+    other = "stderr" if stream == "stdout" else "stdout"
+    loops = child.events([use for use in child.uses if (use.member, use.kind) == (other, Move.ITERATED)])
+    if any(_holds_up_caller(child, loop) and all(map(loop.always_precedes, readers)) for loop in loops):
+        return True
     return any(
         not readers
         or ((awaited := listener.awaited) and all(map(awaited.always_precedes, readers)))
         or (is_always_piped and _are_optional(child, readers, listener))
         for listener in child.end_listeners
     )
+
+
+def is_unread_while_serving(child: Child, stream: str) -> bool:
+    """Nothing ever reads this pipe of a child that runs beside the program."""
+    return child.call.options.stream(stream) == "pipe" and not readers_of(child, stream) and _serves(child)
+
+
+def _serves(child: Child) -> bool:
+    """It outlives its start: it is stopped or written to by another method, or after a `yield`."""
+    function = child.start.owner
+    pauses = [each for each in function.tree.nodes_of("yield", function) if each.type == "yield"]
+    for event in (*child.kills, *child.kills_by_pid, *child.events(child.uses_of("stdin"))):
+        site = (event.own_trace or [event.site])[0]
+        is_after_pause = any(child.start.end < each.start < site.start < function.end for each in pauses)
+        if is_after_pause or (child.is_put_in_field and not function.contains(site)):
+            return True
+    return False
 
 
 def block_before_reading(child: Child, stream: str, piped: list[str], is_always_piped: bool) -> Event | None:
@@ -86,18 +117,29 @@ def block_before_reading(child: Child, stream: str, piped: list[str], is_always_
     own_reads = [each.use for each in _blocking_reads(child, stream) if not _is_timed(child, each)]
     waits = [wait for wait in child.waits if wait.blocks_without_reading]
     reads = [read for other in piped if other != stream for read in _blocking_reads(child, other)]
-    for block in (*waits, *reads, *_blocking_feeds(child, stream, readers)):
-        earlier = [reader for reader in readers if block.can_follow(reader)]
+    for block in (*waits, *child.waits_by_pid, *reads, *_blocking_feeds(child, stream, readers)):
+        earlier = [reader for reader in readers if block.can_follow(reader) or _overlap(child, block, reader)]
         if isinstance(block, Feed):  # `communicate` closes stdin, so it comes after every write
             earlier = [reader for reader in earlier if reader.name != "communicate"]
         elif block in reads:  # by turns, either read can wait for ever
             loops = set(block.loops[-1:])
-            by_turns = [each for each in earlier if each.trace == block.trace or loops & set(each.loops)]
+            is_in_one_thread = block.own_trace[0].owner is block.use.origin.owner
+            by_turns = [
+                each
+                for each in earlier
+                if (is_in_one_thread and each.trace == block.trace) or loops & set(each.loops)
+            ]
             earlier = [each for each in earlier if not (each in by_turns and each.use in own_reads)]
         is_relieved = earlier and not _are_optional(child, earlier, block)
-        if not is_relieved and _holds_up_caller(child, block) and not _comes_after_kill(child, block):
+        if not is_relieved and _holds_up_caller(child, block) and not _comes_after_end(child, block):
             return block
     return None
+
+
+def _overlap(child: Child, block: Event, reader: Event) -> bool:
+    """They are in one `asyncio.gather`, or the reader is in the loop that polls."""
+    together = [*waiters_of(child.flow, block.site), *loops_testing(block.site)]
+    return any(each.contains(site) for each in together for site, _ in reader.beside(block))
 
 
 def _blocking_reads(child: Child, stream: str) -> list[Event]:
@@ -154,11 +196,20 @@ def _is_called_in_loop(child: Child, function: Node) -> bool:
 
 def _holds_up_caller(child: Child, block: Event) -> bool:
     """False inside a coroutine or generator that is started and left to run beside its caller."""
-    entered = (each for each in block.use.stack if each not in child.stack)
+    entered = (each for each in block.use.stack if each not in child.stack and each[0].type != "yield")
     return not any(is_suspended(function) and not is_awaited(call) for call, function in entered)
 
 
-def _comes_after_kill(child: Child, block: Event) -> bool:
+def _comes_after_end(child: Child, block: Event) -> bool:
+    """The child has been killed by then, or `poll()` has said that it is over."""
+    polls = [wait.site for wait in child.waits if wait.name == "poll"]
+    for test, holds in conditions_of(block.site) if polls else ():
+        match test.form:
+            case forms.Operation(
+                operator=operator, operands=[left, forms.Node(form=forms.Literal(value=None))]
+            ):
+                if left in polls and holds == (operator in ("!=", "is not")):
+                    return True
     by_pid = (each for each in child.possible_kills if each.name == "pid")
     return any(map(block.comes_after, (*child.kills, *by_pid)))
 
@@ -178,7 +229,7 @@ def _are_optional(child: Child, readers: list[Event], block: Event) -> bool:
 
 def _is_switch(child: Child, test: Node) -> bool:
     """A test that has nothing to do with the child, or with how it was started."""
-    if outcome(child.flow, test, child.call.frame) is not None:
+    if outcome(child.flow, test, child.frame_at(test)) is not None:
         return False
     branch = next((above for above in test.ancestry() if isinstance(above.form, forms.Branch)), test)
     whole_test = getattr(branch.form, "test", None) or test

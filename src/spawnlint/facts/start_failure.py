@@ -9,9 +9,11 @@ from spawnlint.dataflow.forward_uses import callee_paths
 from spawnlint.dataflow.values import Constant, External, Text, Unknown, Value, is_nothing, unedited
 from spawnlint.facts.functions import arguments_of, callee_of, handler_around, names_in
 from spawnlint.syntax import forms
+from spawnlint.syntax.control import completes_cover, conditions_of
 from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
+    from spawnlint.facts.child import Child
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.forms import Node
 
@@ -40,6 +42,25 @@ def cause_of_error(call: SpawnCall) -> Cause | None:
         given = [getattr(found.value, "node", None) for found in folder.found]
         return None if any(node and _was_tried(call, node) for node in given) else Cause.FOLDER
     return None
+
+
+def listens_too_late(child: Child) -> bool:
+    """The `error` comes on the next tick: before an `await` ends, and even where `pid` is unset."""
+    start, function = child.start, child.start.owner
+    sites = [each.site for each in child.listeners if not each.name and each.hears_errors]
+    if not sites or any(site.owner is not function for site in sites):
+        return False
+    first = min(sites, key=lambda site: site.start)
+    awaits = (
+        each
+        for each in function.tree.nodes_of("await", function)
+        if each.owner is function and isinstance(each.form, forms.Operation) and start.end < each.start
+    )
+    pids = [use.node for use in child.uses if use.member == "pid"]
+    is_late = any(each.end <= first.start and completes_cover(each, first, set()) for each in awaits) or all(
+        any(holds and test in pids for test, holds in conditions_of(site)) for site in sites
+    )
+    return is_late and not child.has_global_error_handler
 
 
 def is_in_try(call: SpawnCall) -> bool:

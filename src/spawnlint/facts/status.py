@@ -1,166 +1,86 @@
-"""Where a child's status becomes the exit status of this process."""
+"""Whether a child or its status goes anywhere that matters. The cheap tests come before any walk."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Gives
-from spawnlint.dataflow.forward_calls import Stack, stack_of
-from spawnlint.dataflow.forward_steps import Move
-from spawnlint.dataflow.forward_uses import Use, Walk, callee_paths, external_paths, promise_around
-from spawnlint.facts.child import EXITS, child_of, gives_own_result
-from spawnlint.facts.functions import arguments_of, handler_around, is_awaited
-from spawnlint.facts.status_checks import (
-    becomes_zero,
-    is_defaulted,
-    rules_out_null,
-    rules_out_wait_status,
-    tests_signal,
-)
 from spawnlint.syntax import forms
-from spawnlint.syntax.targets import last_name
+from spawnlint.syntax.targets import access_at
 
 if TYPE_CHECKING:
+    from spawnlint.dataflow.forward_uses import Use
     from spawnlint.dataflow.solver import Flow
-    from spawnlint.facts.child import Child
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.forms import Node
+    from spawnlint.syntax.tree import Tree
 
+HANDLES = (Gives.PROCESS, Gives.ASYNCIO, Gives.BUFFERED)
 _EXIT_WORDS = ("exit", "_exit", "exitCode", "SystemExit", "quit")
 
 
-class StatusExit:
-    def __init__(self, site: Node, use: Use | None) -> None:
-        self.region = site.region
-        self.is_made_zero = bool(use and becomes_zero(use))  # the program itself puts 0 in the place of null
-        # The expression that the exit is given, where nothing but this status or a number can be its value.
-        is_alone = use and not self.is_made_zero and all(map(_is_number, use.others))
-        is_simple = use and isinstance(use.node.form, forms.Name | forms.Member | forms.Call)
-        self.value = use.node if use and is_alone and (is_simple or _is_await(use.node)) else None
-
-
-def _is_await(node: Node) -> bool:
-    return getattr(node.form, "operator", "") == "await"
-
-
-def _is_number(node: Node) -> bool:
-    return isinstance(form := node.form, forms.Literal) and type(form.value) is int and 0 <= form.value < 256
-
-
-class Source(NamedTuple):
-    """The uses of something that holds a status, and the members that hold it and the signal."""
-
-    uses: list[Use]
-    status: str
-    signal: str | None = None  # None for a wait status
-
-
-def status_exits(call: SpawnCall) -> list[StatusExit]:
+def may_become_exit_status(call: SpawnCall) -> bool:
+    if not _gives_unsafe_status(call):
+        return False
     flow = call.flow
     trees = {flow.tree, *(each.tree for each in (call.node, *call.callers))}
-    if flow.shortcuts and not any(tree.has(word) for tree in trees for word in _EXIT_WORDS):
-        return []
-    listeners = child.end_listeners if call.language == "javascript" and (child := child_of(call)) else []
-    exits = [
-        StatusExit(each.site, None)
-        for each in listeners
-        if each.callback and "process.exit" in external_paths(flow, each.callback)
-    ]
-    for source in _sources(call):
-        unchecked = (each for each in _exits(flow, source) if not _is_checked(flow, source, each))
-        exits += (StatusExit(each.site, each) for each in unchecked)
-    return exits
+    return not flow.shortcuts or any(flow.ask(_exits_with_variable, tree)[0] for tree in trees)
 
 
 def returned_results(call: SpawnCall) -> Iterator[Use]:
     """Where the child, or its status, is returned or left to callers that are not in view."""
+    if call.api.gives not in HANDLES and not _gives_unsafe_status(call):
+        return
+    from spawnlint.dataflow.forward_steps import Move
+    from spawnlint.dataflow.forward_uses import Use, promise_around
+    from spawnlint.facts.child import child_of, gives_own_result
+    from spawnlint.facts.status_exits import Source, status_sources
+
     outermost = (call.node, *call.callers)[-1]
     is_in_callback = isinstance(outermost.owner.parent.form, forms.Call)
     if is_in_callback and not any(map(promise_around, outermost.ancestry())):
         return  # as in a test: no caller of the project's gets what a callback returns
-    child = child_of(call)
+    child = child_of(call) if gives_own_result(call) else None
     if child and child.is_put_in_field:
         yield Use(child.start, child.start)
-    for source in (*([Source(child.uses, "")] if child else ()), *_sources(call)):
+    for source in (*([Source(child.uses, "")] if child else ()), *status_sources(call)):
         returns = (use for use in source.uses if use.kind is Move.RETURNED)
         yield from (use for use in returns if use.member in ("", source.status))
 
 
-def _sources(call: SpawnCall) -> Iterator[Source]:
-    flow, node, gives = call.flow, call.node, call.api.gives
-    stack = stack_of(node, call.callers)
-    if not gives_own_result(call):
-        if gives is Gives.BUFFERED and is_awaited(node):
-            yield Source(_uses_of_error(flow, node, stack, "code"), "code", "signal")
-    elif gives is Gives.WAIT_STATUS:
-        yield Source(_walk(flow, "").from_value(node, stack), "")
-    elif call.api.path == "os.popen":
-        closes = [use for use in Walk(flow).from_value(node, stack) if use.member == "close"]
-        yield from (Source(_walk(flow, "").from_value(use.site, use.stack), "") for use in closes)
-    elif call.language == "python":
-        return
-    elif gives is Gives.RESULT:
-        yield Source(_walk(flow, "status").from_value(node, stack), "status", "signal")
-    elif gives is Gives.OUTPUT:
-        yield Source(_uses_of_error(flow, node, stack, "status"), "status", "signal")
-    elif child := child_of(call):
-        yield from _sources_of_child(child)
+def _gives_unsafe_status(call: SpawnCall) -> bool:
+    """One that can pass for success after a failure: a wait status, or Node's null."""
+    gives = call.api.gives
+    if call.language == "python":
+        return gives is Gives.WAIT_STATUS or call.api.path == "os.popen"
+    if gives is Gives.OUTPUT:  # only what it throws has a status
+        sites = (call.node, *call.callers)
+        return any(isinstance(above.form, forms.Try) for site in sites for above in site.ancestry())
+    return gives is Gives.RESULT or gives in HANDLES
 
 
-def _walk(flow: Flow, status: str) -> Walk:
-    """Follows a status, and the objects that it is a member of."""
-    wanted = tuple(status.split(".")) if status else ()
-    return Walk(flow, lambda path: path == wanted[: len(path)])
+def _exits_with_variable(_: Flow, tree: Tree) -> tuple[bool]:
+    """False where the file has no exit, or each has a status that is written out."""
+    for word in _EXIT_WORDS:
+        for name in tree.nodes_of(word, tree.root):
+            use = access_at(name, word) or name
+            match use.parent.form:
+                case forms.Call(callee=callee, arguments=statuses) if callee is use:
+                    is_variable = not all(map(_is_constant, statuses))
+                case forms.Assign(target=target, value=forms.Node() as status) if target is use:
+                    is_variable = not _is_constant(status)
+                case _:  # a mention, unless it is in a string or a comment
+                    is_variable = use is not name or "identifier" in name.type
+            if is_variable:
+                return (True,)
+    return (False,)
 
 
-def _exits(flow: Flow, source: Source) -> Iterator[Use]:
-    for use in source.uses:
-        if use.member != source.status or use.keys:
-            continue
-        form = use.site.form
-        if use.kind is Move.PASSED and EXITS & callee_paths(flow, use.site):
-            yield use
-        elif (
-            use.kind is Move.STORED
-            and isinstance(form, forms.Assign)
-            and last_name(form.target) == "exitCode"
-        ):
-            target = form.target.form
-            if isinstance(target, forms.Member) and "process" in external_paths(flow, target.target):
-                yield use
-
-
-def _uses_of_error(flow: Flow, call: Node, stack: Stack, status: str) -> list[Use]:
-    """Those of the error that a failed call throws, in the first `catch` on its way."""
-    sites = [(site, stack[:depth]) for depth, site in enumerate((*(each for each, _ in stack), call))]
-    for site, outer in reversed(sites):
-        if handler := handler_around(site):
-            error = getattr(handler.form, "target", None)
-            return _walk(flow, status).from_target(error, outer) if error else []
-    return []
-
-
-def _sources_of_child(child: Child) -> Iterator[Source]:
-    flow = child.flow
-    yield Source(child.uses, "exitCode", "signalCode")
-    for callback in arguments_of(child.start)[1:][-1:] if child.call.api.gives is Gives.BUFFERED else ():
-        yield Source(_walk(flow, "0.code").from_callback(callback, child.stack), "0.code", "0.signal")
-    for listener in child.end_listeners:
-        walk, stack = _walk(flow, "0"), listener.use.stack
-        if listener.callback:
-            yield Source(walk.from_callback(listener.callback, stack), "0", "1")
-        else:  # `const [code, signal] = await once(child, "exit")`
-            yield Source(walk.from_value(listener.site, stack), "0", "1")
-
-
-def _is_checked(flow: Flow, source: Source, exit: Use) -> bool:
-    """Whether a status that would pass for success is dealt with before it gets to an exit."""
-    uses = source.uses
-    if source.signal is None:
-        return rules_out_wait_status(flow, uses, exit)
+def _is_constant(node: Node) -> bool:
+    form = node.form
     return (
-        is_defaulted(exit)
-        or any(tests_signal(use, exit) for use in uses if use.member == source.signal)
-        or any(rules_out_null(use, exit) for use in uses if use.member == source.status and use is not exit)
+        all(map(_is_constant, form.arms))
+        if isinstance(form, forms.Branch)
+        else isinstance(form, forms.Literal)
     )

@@ -10,9 +10,9 @@ from spawnlint.dataflow.forward_steps import Move
 from spawnlint.dataflow.forward_uses import Use, callee_paths
 from spawnlint.dataflow.values import External, Items, Pending, is_falsy, is_nothing, unedited
 from spawnlint.facts.event import Event
-from spawnlint.facts.functions import callee_of, is_awaited, nodes_in
+from spawnlint.facts.functions import callee_of, calls_leading_to, is_awaited, nodes_in
 from spawnlint.syntax import forms
-from spawnlint.syntax.control import can_follow, jump_ending
+from spawnlint.syntax.control import can_follow, jump_ending, loops_around
 from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from spawnlint.syntax.forms import Node
 
 _DEADLINES = {"asyncio.timeout", "asyncio.timeout_at", "async_timeout.timeout", "async_timeout.timeout_at"}
+_WAITERS = {"asyncio.gather", "asyncio.wait_for"}
 _CATCH_ALL = ("Exception", "BaseException")
 
 
@@ -36,16 +37,17 @@ class Wait(Event):
     def has_timeout(self) -> bool:
         if not self.is_asyncio:
             return self._is_set(_argument(self.site, "timeout", 0 if self.name == "wait" else 1))
-        if self._is_in_wait_for:
-            return self._is_set(_argument(self.site.parent, "timeout", 1))
+        closure_calls = calls_leading_to(self._flow, self.trace[0].owner, self.use.origin.owner)
+        waiters = (
+            each for site in (*self.own_trace, *closure_calls) for each in waiters_of(self._flow, site)
+        )
+        timed = (each for each in waiters if "asyncio.wait_for" in callee_paths(self._flow, each))
+        if any(self._is_set(_argument(each, "timeout", 1)) for each in timed):
+            return True
         blocks = [above.form for above in self.site.ancestry() if above.owner is self.site.owner]
         items = [item for block in blocks if isinstance(block, forms.With) for item in block.items]
         calls = [getattr(item.form, "value", None) or item for item in items]
         return any(_DEADLINES & callee_paths(self._flow, call) for call in calls)
-
-    @property
-    def _is_in_wait_for(self) -> bool:
-        return "asyncio.wait_for" in callee_paths(self._flow, self.site.parent)
 
     def _is_set(self, argument: Node | None) -> bool:
         values = self._flow.local.values(argument, self._frame) if self.is_called and argument else ()
@@ -59,8 +61,11 @@ class Wait(Event):
     @property
     def blocks_without_reading(self) -> bool:
         if self.name == "poll":
-            return any(_decides_end_of(loop, self.site) for loop in self.loops)
-        is_waited_for = not self.is_asyncio or is_awaited(self.site) or self._is_in_wait_for
+            # In `while any(child.poll() is None for child in children)`, each turn sees every child.
+            return bool(loops_testing(self.site)) or any(
+                _decides_end_of(loop, self.site) for loop in self.loops
+            )
+        is_waited_for = not self.is_asyncio or is_awaited([self.site, *waiters_of(self._flow, self.site)][-1])
         return self.name == "wait" and self.is_called and is_waited_for
 
     @property
@@ -120,6 +125,18 @@ class Wait(Event):
 
     def _is_swallowed_by(self, guard: Node) -> bool:
         return not self._leaves(guard, ("raise",))
+
+
+def waiters_of(flow: Flow, coroutine: Node) -> Iterator[Node]:
+    """The calls of `asyncio.gather` and `asyncio.wait_for` around it, innermost first."""
+    while _WAITERS & callee_paths(flow.local, coroutine := coroutine.parent):
+        yield coroutine
+
+
+def loops_testing(node: Node) -> list[Node]:
+    """The `while` loops whose test holds a node."""
+    tests = ((loop, getattr(loop.form, "source", None)) for loop in loops_around(node))
+    return [loop for loop, test in tests if test and test.contains(node)]
 
 
 def _guards(site: Node) -> list[Node]:

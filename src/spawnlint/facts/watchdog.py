@@ -132,5 +132,8 @@ def timers_in(flow: Flow, race: Node) -> Iterator[Timer]:
 
 
 def waits_for_end(child: Child, race: Node) -> bool:
-    ends = {listener.promise for listener in child.end_listeners}
-    return any(made in ends for runner in _runners(race) for made in _promises(child.flow, runner))
+    return is_in_race(child.flow, {listener.promise for listener in child.end_listeners}, race)
+
+
+def is_in_race(flow: Flow, promises: set[Node | None], race: Node) -> bool:
+    return any(made in promises for runner in _runners(race) for made in (runner, *_promises(flow, runner)))

@@ -3,8 +3,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.facts.child import own_child_of
-from spawnlint.facts.feeds import feeds_of, is_stdin_handed_on
+from spawnlint.catalog.records import Gives
 from spawnlint.rules.rule import JAVASCRIPT, Problem, rule
 
 if TYPE_CHECKING:
@@ -38,14 +37,20 @@ def unhandled_stdin_error(call: SpawnCall) -> Iterator[Problem]:
     child.stdin.end(json);
     ```
     """
+    if call.api.gives not in (Gives.PROCESS, Gives.BUFFERED):
+        return
+    if call.options.stream("stdin") == "other":
+        return
+    from spawnlint.facts.child import own_child_of
+    from spawnlint.facts.feeds import feeds_of, is_stdin_handed_on
+
     child = own_child_of(call)
     feeds = [feed for feed in feeds_of(child) if not feed.is_constant_at_start] if child else []
-    if child and feeds and call.options.stream("stdin") != "other":
-        if not (child.handles_errors_of("stdin") or is_stdin_handed_on(child)):
-            yield Problem(
-                feeds[0].region,
-                "stdin has no `error` listener: a child that exits early crashes this process (`EPIPE`)",
-                'add `child.stdin.on("error", …)`: a listener on the child does not hear it',
-                mark=feeds[0].head,
-                note=(call.head, "started here"),
-            )
+    if child and feeds and not (child.handles_errors_of("stdin") or is_stdin_handed_on(child)):
+        yield Problem(
+            feeds[0].region,
+            "stdin has no `error` listener: a child that exits early crashes this process (`EPIPE`)",
+            'add `child.stdin.on("error", …)`: a listener on the child does not hear it',
+            mark=feeds[0].head,
+            note=(call.head, "started here"),
+        )

@@ -3,13 +3,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.facts.invalid_input import (
-    has_stdin_beside_input,
-    is_expected_to_raise,
-    wrong_input_type,
-    wrong_writes,
-)
-from spawnlint.facts.text_mode import DataType
+from spawnlint.catalog.records import Gives, Input
 from spawnlint.rules.rule import PYTHON, Problem, rule
 from spawnlint.rules.shared import input_note
 
@@ -17,9 +11,9 @@ if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
 
 
-_ADVICE = {
-    DataType.TEXT: ("text without text mode", "encode the text"),
-    DataType.BYTES: ("bytes in text mode", "give it text, or turn text mode off"),
+_ADVICE = {  # by the type that is given
+    "str": ("text without text mode", "encode the text"),
+    "bytes": ("bytes in text mode", "give it text, or turn text mode off"),
 }
 
 
@@ -49,24 +43,36 @@ def invalid_input(call: SpawnCall) -> Iterator[Problem]:
     Popen(["jq", "."], stdin=PIPE, encoding="utf-8").communicate(json.dumps(data))
     ```
     """
-    return (problem for problem in _problems(call) if not is_expected_to_raise(call))
+    if call.api.gives in (Gives.PROCESS, Gives.ASYNCIO) and call.options.stream("stdin") == "pipe":
+        problems = list(_invalid_writes(call))
+    elif call.api.input is Input.PIPE and call.options["input"].set_at:
+        problems = list(_invalid_option(call))
+    else:
+        return
+    from spawnlint.facts.invalid_input import is_expected_to_raise
+
+    if problems and not is_expected_to_raise(call):
+        yield from problems
 
 
-def _problems(call: SpawnCall) -> Iterator[Problem]:
+def _invalid_option(call: SpawnCall) -> Iterator[Problem]:
+    from spawnlint.facts.invalid_input import has_stdin_beside_input, wrong_input_type
+
     if has_stdin_beside_input(call):
         message = f"`{call.name}` is given both `input` and `stdin`, so it raises `ValueError`"
         note = call.options["stdin"].set_at, "`stdin` is set here"
         yield Problem(call.region, message, "leave out `stdin`: `input` sets it", mark=call.head, note=note)
     elif wrong := wrong_input_type(call):
-        fault, help = _ADVICE[wrong]
-        help += ', or pass `encoding="utf-8"`' if wrong is DataType.TEXT else ""
+        fault, help = _ADVICE[wrong.value]
+        help += ', or pass `encoding="utf-8"`' if wrong.value == "str" else ""
         message = f"`{call.name}` is given {fault}, so it raises"
         yield Problem(call.region, message, help, mark=call.head, note=input_note(call))
+
+
+def _invalid_writes(call: SpawnCall) -> Iterator[Problem]:
+    from spawnlint.facts.invalid_input import wrong_writes
+
     for region, wrong in wrong_writes(call):
-        fault, help = _ADVICE[wrong]
-        yield Problem(
-            region,
-            f"the child's stdin is given {fault}, so this raises",
-            help,
-            note=(call.head, "started here"),
-        )
+        fault, help = _ADVICE[wrong.value]
+        message = f"the child's stdin is given {fault}, so this raises"
+        yield Problem(region, message, help, note=(call.head, "started here"))

@@ -3,7 +3,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.facts.device_paths import device_paths
 from spawnlint.rules.rule import JAVASCRIPT, Problem, rule
 
 if TYPE_CHECKING:
@@ -34,6 +33,10 @@ def device_path_on_socket(call: SpawnCall) -> Iterator[Problem]:
     execFileSync("pandoc", ["a.md", "-o", "-"]);
     ```
     """
+    if call.api.options is not None or call.is_configured:
+        return  # other libraries see to the streams themselves
+    from spawnlint.facts.device_paths import device_paths
+
     for path, stream in device_paths(call):
         message = f"on Linux the child cannot open `{path}`, because Node makes its {stream} a socket"
         help = f"let the program use its {stream} directly, often written `-`, or give it a file"

@@ -3,7 +3,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.facts.child import child_of
+from spawnlint.catalog.records import Gives
 from spawnlint.rules.rule import BOTH, Problem, rule
 from spawnlint.rules.shared import OR_RUN_BOUNDED
 
@@ -61,23 +61,28 @@ def timeout_without_kill(call: SpawnCall) -> Iterator[Problem]:
     });
     ```
     """
+    if call.api.gives not in (Gives.PROCESS, Gives.ASYNCIO, Gives.BUFFERED):
+        return
+    from spawnlint.facts.child import child_of
+
     child = child_of(call)
-    if not child or child.is_stopped_elsewhere:
+    if child and child.is_stopped_elsewhere:
         return
     note = (call.head, "started here")
     if call.language == "python":
-        for wait in child.waits:
-            if wait.has_timeout and _abandons(child, wait):
+        for wait in child.waits if child else ():
+            if child and wait.has_timeout and _abandons(child, wait):
                 message = f"when `{wait.name}` times out, the child is left running"
                 help = "catch the timeout, then `kill()` the child and wait for it" + OR_RUN_BOUNDED
                 yield Problem(wait.region, message, help, mark=wait.head, note=note)
-    elif not child.escapes:
-        from spawnlint.facts.giving_up import timers_that_give_up
+    elif not (child and child.escapes):
+        from spawnlint.facts.giving_up import timers_racing, timers_that_give_up
 
-        for timer in timers_that_give_up(child):
+        for timer in timers_that_give_up(child) if child else timers_racing(call):
             if call.options["timeout"].is_never_set and call.options["signal"].is_never_set:
                 message = "this timer gives up on the child, and leaves it running"
-                yield Problem(timer.region, message, "call `kill()` on it here", mark=timer.head, note=note)
+                help = "call `kill()` on it here" if child else "give the call a `timeout` or a `signal`"
+                yield Problem(timer.region, message, help, mark=timer.head, note=note)
 
 
 def _abandons(child: Child, wait: Wait) -> bool:

@@ -3,7 +3,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.facts.child import own_child_of
+from spawnlint.catalog.records import Gives
 from spawnlint.rules.rule import PYTHON, Problem, rule
 from spawnlint.rules.shared import OR_RUN_BOUNDED
 
@@ -40,8 +40,12 @@ def kill_without_reap(call: SpawnCall) -> Iterator[Problem]:
     server.wait()
     ```
     """
+    if call.api.gives is not Gives.PROCESS:  # asyncio reaps by itself
+        return
+    from spawnlint.facts.child import own_child_of
+
     child = own_child_of(call)
-    if not child or child.is_asyncio or child.is_context_managed:  # asyncio reaps by itself
+    if not child or child.is_context_managed:
         return
     kills = [*child.kills, *child.kills_by_pid]
     signalled = [kill.use for kill in child.kills_by_pid]

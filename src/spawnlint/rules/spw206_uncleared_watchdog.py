@@ -3,7 +3,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.facts.child import own_child_of
+from spawnlint.catalog.records import Gives
 from spawnlint.rules.rule import JAVASCRIPT, Problem, rule
 
 if TYPE_CHECKING:
@@ -36,6 +36,9 @@ def uncleared_watchdog(call: SpawnCall) -> Iterator[Problem]:
     setTimeout(() => child.kill(), 60_000).unref();
     ```
     """
+    if call.api.gives not in (Gives.PROCESS, Gives.BUFFERED):
+        return
+    from spawnlint.facts.child import own_child_of
     from spawnlint.facts.watchdog import watchdogs
 
     for timer in watchdogs(child) if (child := own_child_of(call)) else ():

@@ -4,14 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from spawnlint.facts.shell import is_windows_only
-from spawnlint.facts.status import status_exits
 from spawnlint.rules.rule import BOTH, Problem, Rewrite, rule
-from spawnlint.syntax import forms
 
 if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
-    from spawnlint.facts.status import StatusExit
+    from spawnlint.facts.status_exits import StatusExit
 
 _HAS_OTHER_SOURCE = "other values can reach this exit too: mend the status where it is read"
 
@@ -58,6 +55,13 @@ def lost_failure(call: SpawnCall) -> Iterator[Problem]:
     sys.exit(os.waitstatus_to_exitcode(os.system("make")))
     ```
     """
+    from spawnlint.facts.status import may_become_exit_status
+
+    if not may_become_exit_status(call):
+        return
+    from spawnlint.facts.shell import is_windows_only
+    from spawnlint.facts.status_exits import status_exits
+
     for exit in status_exits(call):
         if exit.is_made_zero and call.language == "javascript":
             message = "a child that a signal ends has no status, which becomes 0 and so passes for success"
@@ -95,7 +99,7 @@ def _take_high_byte(exit: StatusExit) -> Rewrite | str:
     if not (value := exit.value):
         return _HAS_OTHER_SOURCE
     title = "Exit with the child's exit status"
-    if isinstance(value.form, forms.Name):
+    if exit.is_variable:
         return Rewrite("safe", title, insert(value.tree, value.end, f" >> 8 or {value.text}"))
     name = "status"
     while value.tree.has(name):

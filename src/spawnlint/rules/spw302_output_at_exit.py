@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from spawnlint.facts.child import child_of
+from spawnlint.catalog.records import Gives
 from spawnlint.rules.rule import JAVASCRIPT, Problem, Rewrite, rule
 
 if TYPE_CHECKING:
@@ -43,6 +43,9 @@ def output_at_exit(call: SpawnCall) -> Iterator[Problem]:
     child.on("close", () => resolve(text));
     ```
     """
+    if call.api.gives not in (Gives.PROCESS, Gives.BUFFERED):
+        return
+    from spawnlint.facts.child import child_of
     from spawnlint.facts.early_output import early_outputs
 
     for early in early_outputs(child) if (child := child_of(call)) else ():

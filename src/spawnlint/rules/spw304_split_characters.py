@@ -5,8 +5,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Gives
-from spawnlint.facts.child import child_of
-from spawnlint.facts.pipes import prints_little, readers_of
 from spawnlint.rules.rule import JAVASCRIPT, Problem, Rewrite, rule
 
 if TYPE_CHECKING:
@@ -25,8 +23,8 @@ def split_characters(call: SpawnCall) -> Iterator[Problem]:
     A pipe cuts its bytes anywhere. `setEncoding` keeps the start of a character until the rest arrives.
     Text that only goes into an error message, or is only searched for ASCII, is left alone.
 
-    The fix is safe where every reader of the stream wants only text. It calls `setEncoding?.(…)`, since
-    the emitters that stand in for streams in tests lack that method.
+    The fix is safe where every reader of the stream wants only text. It then calls `setEncoding?.(…)`,
+    since the emitters that stand in for streams in tests lack that method.
 
     Wrong:
 
@@ -51,10 +49,14 @@ def split_characters(call: SpawnCall) -> Iterator[Problem]:
     ```
     """
     # `exec` and `execFile` set an encoding themselves.
-    if call.api.gives is not Gives.PROCESS or not (child := child_of(call)):
+    if call.api.gives is not Gives.PROCESS:
         return
+    from spawnlint.facts.child import child_of
     from spawnlint.facts.collected import collectors_of
+    from spawnlint.facts.pipes import prints_little
 
+    if not (child := child_of(call)):
+        return
     collectors = list(collectors_of(child))
     for collector in collectors:
         listener, stream = collector.listener, collector.stream
@@ -78,22 +80,17 @@ def _joins_data(child: Child, collector: Collector) -> bool:
 
 
 def _set_encoding(child: Child, listener: Listener, collectors: list[Collector]) -> Rewrite | str:
-    from spawnlint.fix.edits import insert, insert_statement_after, string
+    from spawnlint.facts.pipes import readers_of
+    from spawnlint.fix.edits.listeners import set_encoding, stream_in_statement
 
-    tree, title = listener.site.tree, "Decode the stream as a whole"
-    encoding = string(tree, "utf8")
-    if stream := listener.stream_in_statement:
-        # After the listener, so that a comment above that stays with it. No chunk comes before the next tick.
-        change = insert_statement_after(listener.site, f"{stream}setEncoding?.({encoding})")
-    else:
-        method = listener.use.node
-        change = insert(tree, method.end - len(listener.use.path[-1]), f"setEncoding({encoding}).")
     for_text = [each.listener.use for each in collectors if each.listener and each.wants_only_text]
     readers = (each.use for each in readers_of(child, listener.name))
     if child.escapes:
         return "the child is handed to code that may want its output as bytes"
     if not all(use in for_text or use.path[-1:] in _TAKE_NO_CHUNKS for use in readers):
         return "other code takes this stream's chunks as bytes"
-    if stream and not listener.use.is_shared:
-        return Rewrite("safe", title, change)
-    return Rewrite("unsafe", title, change, risk="other streams, or a test's stand-in, may get here too")
+    title = "Decode the stream as a whole"
+    if stream_in_statement(listener) and not listener.use.is_shared:
+        return Rewrite("safe", title, set_encoding(listener, is_optional=True))
+    risk = "other streams, or a test's stand-in, may get here too"
+    return Rewrite("unsafe", title, set_encoding(listener, is_optional=False), risk=risk)

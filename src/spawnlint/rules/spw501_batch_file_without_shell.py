@@ -3,7 +3,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.facts.batch_file import batch_file_started
+from spawnlint.catalog.records import Shell
 from spawnlint.rules.rule import JAVASCRIPT, Problem, rule
 
 if TYPE_CHECKING:
@@ -33,6 +33,12 @@ def batch_file_without_shell(call: SpawnCall) -> Iterator[Problem]:
     execSync("npm test");
     ```
     """
+    # A library such as cross-spawn adds a shell.
+    is_direct = call.api.path.startswith("child_process.") and call.api.shell is Shell.OPTION
+    if not is_direct or call.is_configured:
+        return
+    from spawnlint.facts.batch_file import batch_file_started
+
     if name := batch_file_started(call):
         message = (
             f"`{call.name}` starts a `{name[-4:]}` file with no shell, which fails with `EINVAL` on Windows"

@@ -3,7 +3,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.facts.preexec import equivalent_options, has_known_function, thread_use
 from spawnlint.rules.rule import PYTHON, Problem, rule
 
 if TYPE_CHECKING:
@@ -38,6 +37,8 @@ def preexec_function(call: SpawnCall) -> Iterator[Problem]:
     option = call.options["preexec_fn"]
     if not option.set_at or option.is_never_set:
         return
+    from spawnlint.facts.preexec import equivalent_options, has_known_function, thread_use
+
     if options := equivalent_options(call):
         message = "`preexec_fn` can deadlock the child once a thread runs, and an option does the same"
         note = option.set_at, "`preexec_fn` is set here"

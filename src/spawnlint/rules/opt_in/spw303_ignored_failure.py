@@ -3,7 +3,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spawnlint.facts.ignored_status import is_status_ignored, report_without_error
 from spawnlint.rules.rule import BOTH, Problem, rule
 
 if TYPE_CHECKING:
@@ -48,6 +47,8 @@ def ignored_failure(call: SpawnCall) -> Iterator[Problem]:
     if (status !== 0) throw error ?? new Error(`make failed: ${stderr}`);
     ```
     """
+    from spawnlint.facts.ignored_status import is_status_ignored, report_without_error
+
     if is_status_ignored(call):
         help = "check the status" + (", or pass `check=True`" if call.name == "subprocess.run" else "")
         yield Problem(

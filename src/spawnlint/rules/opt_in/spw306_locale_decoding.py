@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Gives
-from spawnlint.facts.text_mode import DataType, mode_of
 from spawnlint.rules.rule import PYTHON, Problem, rule
 
 if TYPE_CHECKING:
@@ -39,6 +38,8 @@ def locale_decoding(call: SpawnCall) -> Iterator[Problem]:
     """
     if call.is_configured or not call.options["encoding"].is_never_set:
         return
+    from spawnlint.facts.text_mode import DataType, mode_of
+
     if call.api.path in _ALWAYS_TEXT or (mode_of(call) is DataType.TEXT and _may_have_pipe(call)):
         help = "use `subprocess.run` with" if call.api.path == "os.popen" else "pass"
         message = f"`{call.name}` takes its encoding from the locale"
