@@ -36,7 +36,8 @@ _PATHS = _table(
         Origin.OWN_PATH: """__file__ __dirname __filename import.meta process.execPath process.argv.0
             process.argv.1 process.cwd os.homedir require.resolve which
             sys.executable sys.prefix sys.argv.0 os.getcwd sysconfig shutil.which importlib.resources
-            pathlib.Path.cwd pathlib.Path.home Deno.cwd Deno.execPath""",
+            pathlib.Path.cwd pathlib.Path.home Deno.cwd Deno.execPath
+            electron.app.getPath electron.app.getAppPath""",
         Origin.SETTING: """process.env os.environ os.getenv Bun.env Deno.env argparse optparse configparser
             yargs yargs/yargs commander minimist meow util.parseArgs""",
         Origin.DATA: "fs.readFile fs.readFileSync open sys.stdin process.stdin",
@@ -47,7 +48,7 @@ _PATHS = _table(
     }
 )
 
-# Whatever they are called on.
+# By a method's name, whatever it is called on.
 METHOD_ORIGINS = _table(
     {
         Origin.PLAIN: "toISOString getTime isoformat strftime hexdigest digest hex count index fileno",
@@ -80,13 +81,13 @@ PLAIN_TEST_METHODS = words("isalnum isalpha isdigit isdecimal isnumeric isidenti
 # Each raises for any other value.
 PLAIN_PARSERS = words("int float uuid.UUID ipaddress.ip_address ipaddress.ip_network")
 
-# CI services fill these. All that a contributor can choose comes first.
+# Environment variables that CI services and the system set.
 _VARIABLES = (
     (r"GITHUB_(?:HEAD_REF|REF|REF_NAME)|INPUT_\w+|CI_COMMIT_(?:REF_NAME|TAG)|HTTP_\w+", Origin.THIRD_PARTY),
     (r"GITHUB_(?:BASE_REF|REPOSITORY\w*|ACTOR|RUN_\w+|SERVER_URL|EVENT_NAME)|USER|LOGNAME", Origin.PLAIN),
 )
 
-# The first that is found in a command line, or in the path of a file that is read.
+# What a command prints or a file holds, by the first pattern found in its command line or path.
 _OUTPUTS = (
     (
         r"--show-toplevel|--git-(?:common-)?dir|^(?:which|command -v|pwd|npm (?:root|prefix))\b",
@@ -109,6 +110,7 @@ _OUTPUTS = (
 )
 
 
+# Fields of `gh --json` that GitHub itself fills.
 _MADE_BY_GITHUB = words("url html_url login nameWithOwner createdAt state")
 
 

@@ -86,6 +86,17 @@ WINDOWS_SCRIPTS = words(
     vercel wrangler claude gemini codex code az gcloud gsutil mvn gradle conda flutter composer gem bundle"""
 )
 
+# They look something up, or filter what another prints.
+_BRIEF_PROGRAMS = words(
+    """which where type echo printf test [ true false exit pwd basename dirname ls stat date
+    uname whoami id hostname ps pgrep pidof lsof netstat ss df free uptime nproc sysctl sw_vers
+    cat head wc cut tr sort uniq awk sed jq"""
+)
+_BRIEF_COMMAND = (
+    r"(?:command -v|tail(?!.* -[fF])|grep(?!.* -\w*[rR])|\S+ (?:--version|-V)"
+    r"|git (?:rev-parse|config|branch|status|symbolic-ref|describe|remote|log -1))(?:\s|$)"
+)
+
 # What takes an argument list, in the place of each function that takes shell text.
 WITHOUT_SHELL = {
     "child_process.exec": "child_process.execFile",
@@ -102,6 +113,11 @@ _ENDINGS = {stem: [(stem + end).encode() for end in ('"', "'", "`", ".exe")] for
 _FLAGS = (b'-c"', b"-c'", b'-lc"', b"-lc'")
 # The shell's name may be in another file, as in `spawn(BASH, ["-c", text])`.
 _FLAG_AFTER_VARIABLE = rb"""(?i:sh(?:ell)?(?:_?(?:path|bin))?),\s*\[?\s*["']-l?c["']"""
+
+
+def ends_by_itself(command: str) -> bool:
+    command = command.strip()
+    return command.partition(" ")[0] in _BRIEF_PROGRAMS or re.match(_BRIEF_COMMAND, command) is not None
 
 
 def may_invoke_shell(code: bytes) -> bool:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-import warnings
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from spawnlint.dataflow.texts import constant_strings
@@ -118,8 +117,11 @@ def _is_atom(token: str) -> bool:
     return token not in (*_STARTS, *_ENDS, "|", r"\b", r"\B") and not re.fullmatch(_QUANTIFIER, token)
 
 
+@lru_cache(1024)
 def _matches(atom: str, character: str) -> bool | None:
     """None if Python cannot read the atom."""
+    import warnings
+
     try:
         with warnings.catch_warnings(action="ignore"):
             return re.fullmatch(re.sub(r"\\p\{[LN]\w*\}", r"\\w", atom), character) is not None

@@ -108,6 +108,8 @@ def _from_function(flow: Flow, call: forms.Call, path: str, trail: Trail) -> Ste
         yield trail.ends(Origin.UNKNOWN) if constants(flow.local, arguments[0]) else trail.to(arguments[0])
     elif path.startswith(origins.RESHAPING_PATHS):
         yield from (trail.to(each, ()) for each in arguments)
+    elif last_name(call.callee) == "enumerate" and trail.keys[:1] == (0,):
+        return  # the index
     elif last_name(call.callee) in origins.RESHAPING_BUILTINS:
         yield from map(trail.to, arguments)
     else:
@@ -138,7 +140,7 @@ def _group(keys: Keys, function: str) -> int | str:
 
 
 def _command_of(flow: Flow, call: Node, frame: Frame | None) -> str | None:
-    """The command line of a call that spawns."""
+    """The command line, if the call spawns."""
     for each in flow.invocations(call, frame):
         if type(each.target) is External and flow.names.api(each.target.path):
             words: list[Value] = []

@@ -33,14 +33,29 @@ _PARTS_OF_A_WORD = 8
 _LATEST_PROGRAM = 40  # how far into an argument list a shell is looked for
 
 
-def handed_over(flow: Flow, argv: Values) -> tuple[Value, ShellProgram] | None:
-    """The text that an argument list gives to a shell, perhaps behind `sudo`, `docker exec` or their kin."""
+def handed_over(flow: Flow, argvs: list[Values]) -> list[tuple[Value, ShellProgram]]:
+    """The texts that argument lists give to a shell, perhaps behind `sudo`, `docker exec` or their kin."""
+    argvs = [argv for argv in argvs if len(argv) > 1]
+    # The lists of one call share most of their items, so each item is looked at once.
+    programs = dict.fromkeys(argv[0] for argv in argvs)
+    later = dict.fromkeys(item for argv in argvs for item in argv[1:-1][:_LATEST_PROGRAM])
+    shells = {
+        item
+        for items, effort in ((programs, flow), (later, flow.local))
+        for item in items
+        if not SHELL_PROGRAMS.keys().isdisjoint(effort.ask(_program_names, item))
+    }
+    found = (_handed_over(flow, argv) for argv in argvs if not shells.isdisjoint(argv))
+    return [each for each in dict.fromkeys(found) if each]
+
+
+def _handed_over(flow: Flow, argv: Values) -> tuple[Value, ShellProgram] | None:
     names = [flow.ask(_program_names, argv[0])]
     is_launcher = not names[0] or not LAUNCHERS.isdisjoint(names[0])
     names += [flow.local.ask(_program_names, item) for item in argv[1:-1][:_LATEST_PROGRAM]]
     for index, possible in enumerate(names):
         for program in (SHELL_PROGRAMS[name] for name in possible if name in SHELL_PROGRAMS):
-            # Far enough on, a shell and its flag speak for themselves. `grep sh -c` is no shell.
+            # `grep sh -c` starts no shell, but `tool exec box sh -c` does, whatever the tool.
             if not index or is_launcher or (program.flag and index > 1):
                 if text := _text_for(flow, program, argv[index + 1 :]):
                     return text, program

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 
 _DEEPEST = 200
 _MOST_POSITIONS = 4
+_PARTS_TO_PEEK = 16  # where only the start of a text matters
 # They put double quotes around text, and escape the ones inside it.
 DOUBLE_QUOTERS = ("JSON.stringify", "json.dumps")
 # Character swaps after which the POSIX reader finds the quotes of another dialect.
@@ -182,7 +183,7 @@ class HoleFinder:
             each for each in values if type(each) in (Constant, Text, Escaped) or _is_double_quoted(each)
         ]
         is_one_word = role is Role.PROGRAM and not any(
-            re.search("[ '\"]", sketch(flow, each)) for each in texts
+            re.search("[ '\"]", sketch(flow, each, _PARTS_TO_PEEK)) for each in texts
         )
         if is_one_word or not any(type(each) is not Constant for each in texts):
             if not all(map(is_inert, values)):
@@ -244,7 +245,7 @@ class HoleFinder:
             first, is_at_start = len(self.holes), any(at.starts_command for at in positions)
             after = following if index + 1 == len(parts) else HOLE
             if is_at_start and index + 1 < len(parts):
-                after = sketch(self._flow.local, Text(parts[index + 1 : index + 3])) or HOLE
+                after = sketch(self._flow.local, Text(parts[index + 1 : index + 3]), _PARTS_TO_PEEK) or HOLE
             ends = [end for at in positions for end in self._read(part, node, at, after, hazards, depth)]
             positions = list(dict.fromkeys(ends))[:_MOST_POSITIONS]
             for hole in self.holes[first:] if type(part) is Pending and is_shell_text else ():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from spawnlint.catalog.shells import Dialect
+from spawnlint.catalog.shells import Dialect, ends_by_itself
 from spawnlint.dataflow.forward_uses import callee_paths
 from spawnlint.facts.child import child_of
 from spawnlint.facts.functions import calls_in
@@ -21,13 +21,6 @@ if TYPE_CHECKING:
 _CLOCKS = {"time.time", "time.monotonic", "time.perf_counter"}
 _QUOTED_OR_ESCAPED = r"""(?s)'[^']*'|"(?:[^"\\]|\\.)*"|\\.|\d*[<>]&|&>|>\||(?<!\S)#[^\n]*"""
 _SHELL_BUILTIN = r"\s*(?:(?:cd|export|ulimit|umask|set|unset|trap)\b|#|\w+=\S*\s*$|$)"
-# Commands that look something up, or filter what another prints, and so end by themselves.
-_BRIEF = (
-    r"\s*(?:(?:which|where|type|command -v|echo|printf|test|true|false|exit|pwd|uname|whoami|id|hostname|ls"
-    r"|ps|pgrep|cat|head|tail(?!.* -[fF])|wc|cut|tr|sort|uniq|grep(?!.* -\w*[rR])|awk|sed"
-    r"|basename|dirname|git (?:rev-parse|config|branch|symbolic-ref|describe|remote get-url))(?:\s|$)"
-    r"|\[ |\S+ --version\b)"
-)
 
 
 def may_leave_orphans(call: SpawnCall, script: Script) -> bool:
@@ -54,7 +47,7 @@ def _has_lasting_parts(text: str) -> bool:
     """Whether the shell runs several commands, of which one may take long."""
     bare = re.sub(_QUOTED_OR_ESCAPED, lambda match: "" if match[0][0] == "#" else "_", text)
     commands = re.split(r"[;&|\n`()]", bare.replace("$(", "("))
-    if all(re.match(_BRIEF, each) or re.match(_SHELL_BUILTIN, each) for each in commands):
+    if all(ends_by_itself(each) or re.match(_SHELL_BUILTIN, each) for each in commands):
         return False
     if re.search(r"(?<!\|)\|(?!\|)|(?<!&)&(?!&)|\$\(|`", bare):
         return True

@@ -5,8 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from spawnlint.dataflow.library import bases_of
+from spawnlint.dataflow.places import class_around
 from spawnlint.dataflow.values import External
 from spawnlint.syntax import forms
+from spawnlint.syntax.annotations import declared_types
 from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
     from spawnlint.syntax.tree import Tree
 
 _PLAIN_TYPES = ("number", "boolean", "bigint", "undefined", "null")
+_PLAIN_PYTHON_TYPES = {"int", "float", "bool", "Literal"}
+_SAME_FIELDS = ("Partial", "Required", "Readonly", "Pick", "Omit", "Array", "ReadonlyArray")
 _GROUPS = ("type_annotation", "union_type", "parenthesized_type", "readonly_type", "array_type")
 _DECLARATIONS = ("type_alias_declaration", "interface_declaration", "enum_declaration")
 _PLAIN_SCHEMAS = frozenset({"number", "int", "boolean", "enum", "nativeEnum", "literal", "uuid"})
@@ -28,8 +32,22 @@ def is_enum(flow: Flow, owner: Node) -> bool:
     return any(getattr(base, "path", "").startswith("enum.") for base in bases_of(flow, owner))
 
 
+def has_plain_field(flow: Flow, owner: Node, name: str) -> bool:
+    """Whether a class declares a field with a plain type, as a dataclass does."""
+    mentions = (each for each in owner.tree.nodes_of(name, owner) if class_around(each) is owner)
+    return any(
+        each.owner is owner.owner
+        and each.start == each.parent.start
+        and has_plain_type(flow, each.parent, ())
+        for each in mentions
+    )
+
+
 def has_plain_type(flow: Flow, declaration: Node, keys: Keys, depth: int = 0) -> bool:
-    """TypeScript: whether a parameter or field, or its part at `keys`, is a number, an enum or a literal."""
+    """Whether a declared value, or its part at `keys`, is a number, an enum or one of some literals."""
+    if flow.language.name == "python":
+        types = {each.path[-1] for each in declared_types(declaration)}
+        return bool(types) and types <= _PLAIN_PYTHON_TYPES
     names = tuple(key for key in keys if isinstance(key, str))
     return _is_plain(flow, declaration.field("type"), names, depth)
 
@@ -46,7 +64,22 @@ def _is_plain(flow: Flow, written: Node | None, keys: Keys, depth: int) -> bool:
         return any(has_plain_type(flow, each, keys[1:], depth) for each in fields)
     if written.type == "type_identifier" and (named := _declaration_of(flow, written.tree, written.text, 0)):
         body = named.field("body") or named.field("value")
-        return named.type == "enum_declaration" or _is_plain(flow, body, keys, depth + 1)
+        bases = [
+            base
+            for each in named.children()
+            if each.type == "extends_type_clause"
+            for base in each.children()
+        ]
+        return named.type == "enum_declaration" or any(
+            _is_plain(flow, each, keys, depth + 1) for each in (body, *bases)
+        )
+    match written.type, written.children():
+        case "generic_type", [name, arguments] if name.text in _SAME_FIELDS:
+            return _is_plain(flow, next(iter(arguments.children()), None), keys, depth)
+        case "index_type_query", _:  # `keyof`
+            return True
+        case "lookup_type", [table, _]:  # `(typeof NAMES)[number]`
+            return "type_query" in [each.type for each in (table, *table.children())]
     return written.type == "literal_type" or written.text in _PLAIN_TYPES
 
 

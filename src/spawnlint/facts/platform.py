@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from spawnlint.dataflow.values import Frame
 
 WINDOWS, LINUX, MACOS = range(3)
-# What each says on those three.
+# What each expression gives on those three systems.
 _NAMES = {
     **dict.fromkeys(("process.platform", "os.platform()", "sys.platform"), ("win32", "linux", "darwin")),
     "os.name": ("nt", "posix", "posix"),

@@ -46,8 +46,7 @@ def _scripts(flow: Flow, call: SpawnCall) -> tuple[Script, ...]:
         return ()
     from spawnlint.facts.handover import handed_over
 
-    found = (handed_over(flow.brief, argv) for argv in call.command.argvs if len(argv) > 1)
-    return tuple(Script(call, *each) for each in dict.fromkeys(found) if each)
+    return tuple(Script(call, *each) for each in handed_over(flow.brief, call.command.argvs))
 
 
 def _may_invoke_shell(flow: Flow, tree: Tree) -> tuple[bool]:

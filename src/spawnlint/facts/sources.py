@@ -35,7 +35,7 @@ from spawnlint.facts.call_sources import from_call
 from spawnlint.facts.copies import copied_from, frames_of, is_target, name_of
 from spawnlint.facts.guards import ruled_out
 from spawnlint.facts.guesses import Content
-from spawnlint.facts.plain_types import has_plain_type, is_enum
+from spawnlint.facts.plain_types import has_plain_field, has_plain_type, is_enum
 from spawnlint.facts.platform import runs_only_on_windows
 from spawnlint.facts.trail import Source, Steps, Trail, from_library
 from spawnlint.syntax import forms
@@ -126,7 +126,7 @@ def _from_value(flow: Flow, trail: Trail) -> Steps:
             yield trail.named(last_name(node)).ends(Origin.UNKNOWN)
         case Unknown() | Closure():
             yield trail.ends(Origin.UNKNOWN)
-        case Instance(node=enum) if is_enum(flow, enum):
+        case Instance(node=made) if is_enum(flow, made) or (names and has_plain_field(flow, made, names[0])):
             pass
         case other if names and (owner := getattr(other, "node", None)):  # a class or a module
             rest = trail.keys[trail.keys.index(names[0]) + 1 :]
@@ -172,7 +172,7 @@ def _from_record(flow: Flow, trail: Trail, names: list[str]) -> Steps:
 
 
 def _from_callers(flow: Flow, parameter: Node, trail: Trail) -> Steps:
-    """What a parameter gets that no caller in view passes."""
+    """What callers that are not in view may pass for a parameter."""
     function = parameter.parent
     if receiver := _receiver_feeding(flow, parameter):
         yield trail.to(receiver)
@@ -181,7 +181,7 @@ def _from_callers(flow: Flow, parameter: Node, trail: Trail) -> Steps:
     if guesses.is_request(name) and trail.keys:
         yield trail.ends(Origin.THIRD_PARTY)
         return
-    if flow.language.name != "python" and has_plain_type(flow, parameter, trail.keys):
+    if has_plain_type(flow, parameter, trail.keys):
         return
     has_calls = function.tree is not flow.tree or any(each.calls for each in flow.ask(callers_of, function))
     if trail.content is Content.TOKEN:
@@ -219,6 +219,9 @@ def _from_expression(flow: Flow, value: Pending, trail: Trail) -> Steps:
     values = flow.values(node, frame)
     if all(map(is_inert, values)):
         return
+    if isinstance(node.parent.form, forms.Assign) and is_target(node):
+        if has_plain_type(flow, node.parent, trail.keys):
+            return
     if isinstance(form, forms.Name | forms.Member) and not is_target(node):
         trail = trail.without(ruled_out(flow, value))
     if isinstance(form, forms.Name | forms.Member):

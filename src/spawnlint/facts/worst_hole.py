@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
+from spawnlint.catalog.origins import Origin
 from spawnlint.facts.platform import runs_only_on_windows
 from spawnlint.facts.shell import Script, is_windows_only, scripts_of
+from spawnlint.facts.shell_text import HOLE, sketch
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
     from spawnlint.facts.interpolation import Hole
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.forms import Node
+
+_TOOL_LOOK_UP = rf"""(?:which|where|command -v) ["']?{HOLE}["']?(?: [^{HOLE}]*)?"""
 
 
 def worst_hole(call: SpawnCall) -> tuple[Hole, Script] | None:
@@ -31,12 +36,17 @@ def _worst_caller(flow: Flow, first: SpawnCall, site: Node) -> tuple[SpawnCall]:
 
 
 def _worst_in(flow: Flow, call: SpawnCall) -> tuple[tuple[Hole, Script], ...]:
-    scripts = {
-        hole: script
-        for script in scripts_of(call)
-        for hole in script.holes
-        # On Windows the default shell is cmd, for which there is no quoting function to advise.
-        if hole.danger and (script.program or not runs_only_on_windows(call.flow.brief, hole.written))
-    }
-    hole = max(scripts, key=lambda each: each.rank, default=None)
-    return ((hole, scripts[hole]),) if hole and (scripts[hole].program or not is_windows_only(call)) else ()
+    found = [(hole, script) for script in scripts_of(call) for hole in script.holes]
+    found = [each for each in found if _is_worth_reporting(call, *each)]
+    return (max(found, key=lambda each: each[0].rank),) if found else ()
+
+
+def _is_worth_reporting(call: SpawnCall, hole: Hole, script: Script) -> bool:
+    flow = call.flow.brief
+    if not hole.danger:
+        return False
+    # A program asks whether the tools that it needs are installed, and knows their names.
+    if hole.danger <= Origin.CALLER and re.fullmatch(_TOOL_LOOK_UP, sketch(flow, script.text)):
+        return False
+    # On Windows the default shell is cmd, for which there is no quoting function to advise.
+    return bool(script.program) or not (runs_only_on_windows(flow, hole.written) or is_windows_only(call))

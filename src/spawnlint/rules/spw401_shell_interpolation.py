@@ -26,7 +26,8 @@ def shell_interpolation(call: SpawnCall) -> Iterator[Problem]:
     - the program's own paths and settings, inside quotes;
     - a value that is quoted for the place where it stands, by a library or by the project's own function;
     - a value that has passed a pattern, a comparison, a filter, a zod schema or a function that throws;
-    - a parameter whose type is a number, an enum or a few literals, and such a field of one;
+    - a value whose type is a number, an enum or a few literals;
+    - the name of a tool in `which …`, unless it comes from outside the program;
     - shell text itself: a whole command, or a part named `command` or `flags`;
     - code for Windows alone.
 
