@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from spawnlint.dataflow import members, sequences
 from spawnlint.dataflow.mutations import fields_given, names_key
 from spawnlint.dataflow.places import class_around
-from spawnlint.dataflow.quoting import BY_QUOTING, MATCH, Escaped, removed_by
-from spawnlint.dataflow.regexes import Regex, regex_of
-from spawnlint.dataflow.texts import constant_strings, constants, formatted
+from spawnlint.dataflow.quoting import BY_QUOTING, Escaped
+from spawnlint.dataflow.texts import constant_strings, formatted
 from spawnlint.dataflow.values import (
     ABSENT,
     NUMBER,
@@ -122,14 +121,10 @@ def _function(flow: Flow, behaviour: str, node: Node, call: forms.Call, frame: F
             return (Text([piece for part in parts for piece in (Constant("/"), _as_text(part))][1:]),)
         case Behaviour.QUOTE, [text, *_]:
             return (Escaped(text, BY_QUOTING),)
-        case Behaviour.REGEX, [source, *_]:
-            return tuple(Regex(text) for text in constant_strings(flow, source)) or None
-        case Behaviour.REGEX_REPLACE, [pattern, replacement, text, *count]:
-            return (
-                _replaced(
-                    flow, text, regex_of(flow, pattern, strings_too=True), replacement, frame, not count
-                ),
-            )
+        case Behaviour.REGEX | Behaviour.REGEX_REPLACE, given:
+            from spawnlint.dataflow import replacing
+
+            return replacing.by_function(flow, behaviour, given, frame)
     return _always(behaviour, node)
 
 
@@ -172,14 +167,11 @@ def _method(
             return _joined(flow, container, receiver)
         case Behaviour.JOIN_RECEIVER, [new] if split := _split_by(receiver.node):
             text, old = (Pending(each, frame) for each in split)
-            return (_substituted(flow, text, old, new, frame, is_every=True),)
+            return _replaced(flow, Behaviour.REPLACE, text, [old, new], frame)
+        case Behaviour.REPLACE | Behaviour.REPLACE_FIRST | Behaviour.REGEX_REPLACE, given:
+            return _replaced(flow, behaviour, receiver, given, frame)
         case Behaviour.JOIN_RECEIVER, separators:
             return _joined(flow, receiver, separators[0] if separators else Constant(","))
-        case Behaviour.REPLACE | Behaviour.REPLACE_FIRST, [old, new, *count]:
-            is_every = behaviour is Behaviour.REPLACE and not count
-            return (_substituted(flow, receiver, old, new, frame, is_every),)
-        case Behaviour.REGEX_REPLACE, [replacement, text, *count]:
-            return (_replaced(flow, text, regex_of(flow, receiver), replacement, frame, not count),)
         case Behaviour.FORMAT, _:
             return _formatted(flow, receiver, "{", arguments, node)
         case Behaviour.SUBSTITUTE, mappings:
@@ -220,7 +212,7 @@ def _mapped(flow: Flow, container: Value, function: Value, node: Node, frame: Fr
     for each in flow.force(function):
         behaviour = flow.language.functions.get(each.path) if type(each) is External else None
         if type(each) in (Closure, Partial):
-            results += _results(flow, each, [element], frame) or [Unknown(node)]
+            results += callback_results(flow, each, [element], frame) or [Unknown(node)]
         elif behaviour is Behaviour.QUOTE:
             results.append(Escaped(element, BY_QUOTING))
         else:
@@ -229,7 +221,7 @@ def _mapped(flow: Flow, container: Value, function: Value, node: Node, frame: Fr
     return (Many(OneOf(tuple(results))),)
 
 
-def _results(flow: Flow, function: Value, given: list[Value], caller: Frame | None) -> list[Value]:
+def callback_results(flow: Flow, function: Value, given: list[Value], caller: Frame | None) -> list[Value]:
     """What a callback returns, not yet evaluated. Nothing if it is unseen or recursive."""
     arguments = Arguments(given)
     if type(function) is Partial:
@@ -260,40 +252,12 @@ def _split_by(node: Node) -> tuple[Node, Node] | None:
     return None
 
 
-def _substituted(
-    flow: Flow, text: Value, old: Value, new: Value, frame: Frame | None, is_every: bool
-) -> Value:
-    """`text.replace(old, new)`, where `old` is a string or a pattern."""
-    if regex := regex_of(flow, old):
-        return _replaced(flow, text, regex, new, frame, is_every or regex.is_global)
-    match constants(flow, old):
-        case (str(piece),) if piece:
-            return _replaced(flow, text, Regex(re.escape(piece)), new, frame, is_every)
-    return _replaced(flow, text, None, new, frame, is_every)
-
-
 def _replaced(
-    flow: Flow, text: Value, regex: Regex | None, replacement: Value, frame: Frame | None, is_every: bool
-) -> Value:
-    # JavaScript passes the groups after the match.
-    matched: list[Value] = [Constant(MATCH)] * (1 if flow.language.name == "python" else 4)
-    results = [result for each in flow.force(replacement) for result in _results(flow, each, matched, frame)]
-    replacement = OneOf(tuple(results)) if results else replacement
-    match constants(flow, replacement):
-        case None:
-            return _with_inserted(flow, text, regex, replacement)
-        case (str(new),) if regex and is_every and (removed := removed_by(regex, new)):
-            return Escaped(text, removed)
-    return Text([text])
+    flow: Flow, behaviour: str, receiver: Value, given: Sequence[Value], frame: Frame | None
+) -> Values | None:
+    from spawnlint.dataflow import replacing  # it reads regular expressions, which few runs need
 
-
-def _with_inserted(flow: Flow, text: Value, regex: Regex | None, inserted: Value) -> Text:
-    """Where the place of a value in a template cannot be seen, it counts as a word of its own."""
-    match regex and regex.literal, constants(flow, text):
-        case str(placeholder), (str(template),):
-            pieces = template.split(placeholder)
-            return Text([part for piece in pieces for part in (inserted, Constant(piece))][1:])
-    return Text([text, Constant(" "), inserted])
+    return replacing.by_method(flow, behaviour, receiver, given, frame)
 
 
 def _as_text(item: Value) -> Value:
