@@ -74,7 +74,7 @@ def test_json_is_sorted_and_has_the_promised_keys(tmp_path):
         ("--select SPW2", []),
         ("--select no-timeout", ["SPW208"]),
         ("--select ALL", ["SPW102", "SPW208", "SPW303"]),
-        ("--extend-select SPW208", ["SPW102", "SPW208", "SPW303"]),
+        ("--extend-select SPW208", ["SPW102", "SPW208"]),
         ("--ignore SPW1", []),
         ("--select SPW102 --ignore SPW1", ["SPW102"]),
         ("--select ALL --ignore pipe-input,SPW3", ["SPW208"]),

@@ -49,7 +49,7 @@ def test_javascript_is_not_silenced(text):
         (f"{PY_CALL}  # type: ignore # NoQA:E501, SPW102 why", True),
         (f"{PY_CALL}  # noqa: SPW1", True),
         (f"# flake8: noqa\n{PY_CALL}", True),
-        ('subprocess.run([], input="""\nx\n""")  # noqa: SPW102', True),
+        ('subprocess.run([], input=b"""\nx\n""")  # noqa: SPW102', True),
         (f"{PY_CALL} or \\\n  1  # noqa", True),
         (f"{PY_CALL}  # noqa: E501", False),
         (f"# noqa\n{PY_CALL}", False),

@@ -172,7 +172,7 @@ sys.addaudithook(interrupt)
 runpy.run_module("spawnlint", run_name="__main__")
 """
     sandbox.write({"a.cjs": CJS, "spawnlint.toml": CONFIGURED, "../interrupter.py": interrupter})
-    assert sandbox.shell("python ../interrupter.py --fix").returncode not in (0, 1)
+    assert sandbox.shell("python ../interrupter.py --fix --no-cache").returncode not in (0, 1)
     assert sandbox.run("node a.cjs")[1] == ["stream" if ending == signal.SIGKILL else "file"]
 
 

@@ -16,7 +16,8 @@ collect_ignore_glob = ["test_*.py"] if sys.platform == "win32" else []  # the te
 NODE_PROGRAM = """\
 import { spawnSync } from "node:child_process";
 
-const result = spawnSync("sh", ["-c", "test -f /dev/stdin && echo file; cat"], { input: "hello" });
+const child = "if (fs.fstatSync(0).isFile()) console.log('file'); process.stdin.pipe(process.stdout)";
+const result = spawnSync(process.execPath, ["-e", child], { input: "hello" });
 process.stdout.write(result.stdout);
 """
 PYTHON_PROGRAM = 'import subprocess\n\nsubprocess.run(["cat"], input=b"hello", check=True)\n'

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from stringzilla import contains
 
-from spawnlint.catalog.helper import HELPER_READY_MADE
+from spawnlint.catalog.helper import HELPER_MARK, HELPER_READY_MADE
 from spawnlint.check.prefilter import javascript, python
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ def may_spawn(kind: str, data: bytes, settings: Settings, skips_plain_calls: boo
         is_named = python.notebook_may_spawn(data) if kind == "notebook" else javascript.may_spawn(data)
     return (
         is_named
+        or HELPER_MARK in data[:1000]
         or contains(data, _READY_MADE[language_of(kind)])
         or any(contains(data, name.rpartition(".")[2].encode()) for name, _ in settings.wrappers)
     )

@@ -42,8 +42,8 @@ def may_spawn(data: bytes, skips_plain_calls: bool) -> bool:
 
 
 def notebook_may_spawn(data: bytes) -> bool:
-    """Inside JSON's escapes, only the bare words can be trusted."""
-    return any(
+    """Inside JSON's escapes, only the bare words can be trusted. A damaged file may have lost its calls."""
+    return contains(data, b"subprocess") or any(
         contains(data, word) and any(contains(data, stem) for stem in stems)
         for word, stems in _modules().values()
     )
