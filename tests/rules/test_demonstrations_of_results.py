@@ -262,3 +262,22 @@ child.on("exit", () => console.log(`got ${text}`));
 """
     assert run("mjs", program, reported="SPW302").stdout == "got \n"
     assert run("mjs", fix("mjs", "--unsafe-fixes"), reported=None).stdout == "got late\n\n"
+
+
+def test_a_listener_after_an_await_misses_the_spawn_error(run):
+    start = 'const child = spawn("no-such-program", { stdio: "ignore" });\n'
+    pause = "await new Promise((resolve) => setTimeout(resolve, 10));\n"
+    listen = 'child.on("error", (error) => console.log(error.code));\n'
+    assert run("mjs", start + pause + listen, reported="SPW207").returncode == 1
+    assert run("mjs", start + listen + pause, reported=None).stdout == "ENOENT\n"
+
+
+def test_no_safe_fix_makes_a_failure_of_a_child_that_is_stopped_on_purpose(run, fix):
+    program = """
+const child = spawn("sleep", ["5"], { stdio: "ignore" }).on("error", console.error);
+child.on("exit", (code) => process.exit(code));
+child.kill();
+"""
+    assert run("mjs", program, reported="SPW301").returncode == 0
+    assert run("mjs", fix("mjs"), reported="SPW301").returncode == 0
+    assert run("mjs", fix("mjs", "--unsafe-fixes"), reported=None).returncode == 1

@@ -200,6 +200,8 @@ def collectors_of(child: Child) -> Iterator[Collector]:
         for listener in child.listeners:
             if (listener.name, listener.event) == (stream, "data"):
                 collector = Collector(flow, stream, listener, _first_parameters(listener.functions))
+                if any(each.tree.find("arguments", each) for each in listener.functions):
+                    collector.wants_only_text = False
                 if bound := _list_pushed_to(listener.callback):
                     collector.add_list(bound, Chunk.BYTES)
                 yield collector

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from spawnlint.dataflow.feasibility import outcome
-from spawnlint.dataflow.forward_steps import Move
+from spawnlint.dataflow.forward_steps import Move, steps_from
 from spawnlint.dataflow.forward_uses import UNLISTENS, Use, callee_paths
 from spawnlint.dataflow.texts import constant_strings
 from spawnlint.dataflow.values import Constant, Text, Value, unedited
@@ -28,11 +28,12 @@ from spawnlint.syntax.targets import call_of, last_name
 
 if TYPE_CHECKING:
     from spawnlint.facts.child import Child
+    from spawnlint.facts.listener import Listener
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.forms import Node
 
 _READS = ("read", "read1", "readline", "readlines", "readinto", "readexactly", "readuntil")
-_READ_TO_END = {"json.load", "pickle.load", "shutil.copyfileobj", "list", "iter", "enumerate", "zip"}
+_READ_TO_END = {"json.load", "pickle.load", "shutil.copyfileobj", "tarfile.open", "list", "enumerate", "zip"}
 _CLOSE_STDIN = ("stdin.close", "stdin.write_eof", "communicate")
 
 
@@ -81,15 +82,38 @@ def is_unread_until_the_end(child: Child, stream: str, is_always_piped: bool) ->
     """Node: the program waits for the child's end, and may not have begun to read by then."""
     readers = readers_of(child, stream)
     other = "stderr" if stream == "stdout" else "stdout"
-    loops = child.events([use for use in child.uses if (use.member, use.kind) == (other, Move.ITERATED)])
-    if any(_holds_up_caller(child, loop) and all(map(loop.always_precedes, readers)) for loop in loops):
-        return True
+    for read in child.events([use for use in child.uses if use.member == other and _awaits_end(child, use)]):
+        if _holds_up_caller(child, read) and all(map(read.always_precedes, readers)):
+            return True
+    other_ends = (each for each in child.listeners if each.name == other and each.event == "end")
     return any(
-        not readers
-        or ((awaited := listener.awaited) and all(map(awaited.always_precedes, readers)))
+        all(_reads_only_after(listener, reader) for reader in readers)
         or (is_always_piped and _are_optional(child, readers, listener))
-        for listener in child.end_listeners
+        for listener in (*child.end_listeners, *other_ends)
     )
+
+
+def is_read_later(child: Child, stream: str) -> bool:
+    """Node: an `await` stands between the start and a reader, which gets nothing that flowed before."""
+    start = child.start
+    awaits = [each for each in start.tree.nodes_of("await", start.owner) if each.form is not forms.OTHER]
+    readers = readers_of(child, stream)
+    return any(
+        start.end < each.start and each.end <= reader.site.end for each in awaits for reader in readers
+    )
+
+
+def _awaits_end(child: Child, stream: Use) -> bool:
+    """`for await (… of stream)`, `await text(stream)` or `await pipeline(stream, …)`."""
+    if stream.kind is Move.PASSED and is_awaited(stream.site):
+        return any(path.startswith("stream") for path in callee_paths(child.flow.local, stream.site))
+    return stream.kind is Move.ITERATED
+
+
+def _reads_only_after(listener: Listener, reader: Event) -> bool:
+    if listener.callback and listener.callback.contains(reader.site):
+        return True
+    return bool(listener.awaited and listener.awaited.always_precedes(reader))
 
 
 def is_unread_while_serving(child: Child, stream: str) -> bool:
@@ -115,9 +139,13 @@ def block_before_reading(child: Child, stream: str, piped: list[str], is_always_
     if readers and not is_always_piped:
         return None  # the same condition may decide on the pipe and on the reading
     own_reads = [each.use for each in _blocking_reads(child, stream) if not _is_timed(child, each)]
-    waits = [wait for wait in child.waits if wait.blocks_without_reading]
+    waits = [*(wait for wait in child.waits if wait.blocks_without_reading), *child.waits_by_pid]
+    if child.is_asyncio:  # `while child.returncode is None`
+        waits += child.events(
+            [use for use in child.uses if use.member == "returncode" and loops_testing(use.node)]
+        )
     reads = [read for other in piped if other != stream for read in _blocking_reads(child, other)]
-    for block in (*waits, *child.waits_by_pid, *reads, *_blocking_feeds(child, stream, readers)):
+    for block in (*waits, *reads, *_blocking_feeds(child, stream, readers)):
         earlier = [reader for reader in readers if block.can_follow(reader) or _overlap(child, block, reader)]
         if isinstance(block, Feed):  # `communicate` closes stdin, so it comes after every write
             earlier = [reader for reader in earlier if reader.name != "communicate"]
@@ -151,11 +179,13 @@ def _reads_to_end(child: Child, event: Event) -> bool:
     use = event.use
     if use.kind is Move.ITERATED:
         return len(use.path) == 1
-    if use.kind is Move.PASSED:  # `iter(child.stdout.readline, b"")`, `json.load(child.stdout)`
-        callee = callee_of(use.site)
-        paths = {callee.text} if isinstance(callee.form, forms.Name) else set()
-        paths |= callee_paths(child.flow.local, use.site)
-        return bool(paths & _READ_TO_END) and (len(use.path) == 1) != ("iter" in paths)
+    if use.kind is Move.PASSED:
+        paths = callee_paths(child.flow.local, use.site)
+        if len(use.path) > 1:  # `iter(child.stdout.readline, b"")`
+            return "iter" in paths
+        is_looped_over = any(move is Move.ITERATED for move, _, _ in steps_from(use.site))
+        is_joined = last_name(callee_of(use.site)) == "join"
+        return not use.keys and (is_looped_over or is_joined or bool(paths & _READ_TO_END))
     if use.kind is not Move.CALLED or use.path[-1] not in _READS:
         return False
     if child.is_asyncio and not (is_awaited(use.site) or _is_timed(child, event)):

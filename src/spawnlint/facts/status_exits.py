@@ -37,6 +37,7 @@ class StatusExit:
         is_simple = use and isinstance(use.node.form, forms.Name | forms.Member | forms.Call)
         self.value = use.node if use and is_alone and (is_simple or _is_await(use.node)) else None
         self.is_variable = bool(self.value and isinstance(self.value.form, forms.Name))
+        self.is_in_comprehension = any(isinstance(each.form, forms.Comprehension) for each in site.ancestry())
 
 
 def _is_await(node: Node) -> bool:

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 _DEADLINES = {"asyncio.timeout", "asyncio.timeout_at", "async_timeout.timeout", "async_timeout.timeout_at"}
 _WAITERS = {"asyncio.gather", "asyncio.wait_for"}
+_TASKS = {"asyncio.create_task", "asyncio.ensure_future"}
+_IN_THREAD = ("to_thread", "run_in_executor")
 _CATCH_ALL = ("Exception", "BaseException")
 
 
@@ -32,6 +34,9 @@ class Wait(Event):
         super().__init__(flow, use)
         self.is_asyncio, self._frame = is_asyncio, frame
         self.is_called = use.kind is Move.CALLED
+        if is_asyncio and self.is_called:
+            self.site = _point_of_use(flow, self.site)
+            self.trace = (*self.trace[:-1], self.site)
 
     @cached_property
     def has_timeout(self) -> bool:
@@ -55,7 +60,7 @@ class Wait(Event):
 
     @property
     def sends_input(self) -> bool:
-        data = _argument(self.site, "input", 0) if self.name == "communicate" and self.is_called else None
+        data = _argument(self.use.site, "input", 0) if self.name == "communicate" and self.is_called else None
         return bool(data and not all(map(is_falsy, self._flow.local.values(data, self._frame))))
 
     @property
@@ -65,8 +70,14 @@ class Wait(Event):
             return bool(loops_testing(self.site)) or any(
                 _decides_end_of(loop, self.site) for loop in self.loops
             )
+        if not self.is_called:  # `await asyncio.to_thread(child.wait)`
+            return (
+                self.name == "wait"
+                and is_awaited(self.site)
+                and last_name(callee_of(self.site)) in _IN_THREAD
+            )
         is_waited_for = not self.is_asyncio or is_awaited([self.site, *waiters_of(self._flow, self.site)][-1])
-        return self.name == "wait" and self.is_called and is_waited_for
+        return self.name == "wait" and is_waited_for
 
     @property
     def is_retried(self) -> bool:
@@ -131,6 +142,16 @@ def waiters_of(flow: Flow, coroutine: Node) -> Iterator[Node]:
     """The calls of `asyncio.gather` and `asyncio.wait_for` around it, innermost first."""
     while _WAITERS & callee_paths(flow.local, coroutine := coroutine.parent):
         yield coroutine
+
+
+def _point_of_use(flow: Flow, coroutine: Node) -> Node:
+    """Where a coroutine or its task is read, if it is kept in a variable that is read once."""
+    kept = coroutine.parent if _TASKS & callee_paths(flow.local, coroutine.parent) else coroutine
+    if isinstance(form := kept.parent.form, forms.Assign) and isinstance(form.target.form, forms.Name):
+        reads = list(flow.places.variable(form.target).readers.get(form.target, ()))
+        if len(reads) == 1:
+            return reads[0]
+    return coroutine
 
 
 def loops_testing(node: Node) -> list[Node]:

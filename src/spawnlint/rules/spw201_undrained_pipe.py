@@ -104,14 +104,14 @@ def undrained_pipe(call: SpawnCall) -> Iterator[Problem]:
 
 
 def _resume(child: Child, streams: list[str]) -> Rewrite | str:
-    from spawnlint.facts.pipes import readers_of
+    from spawnlint.facts.pipes import is_read_later, readers_of
     from spawnlint.fix.edits.listeners import resume
 
     if not (handle := child.variable):
         return "the child is not kept in a variable of the function that starts it"
     if any(reader.site.owner is not handle.owner for name in streams for reader in readers_of(child, name)):
         return "other code reads the stream later, and would miss its start"
-    if any(each.awaited and readers_of(child, name) for each in child.end_listeners for name in streams):
+    if any(is_read_later(child, name) for name in streams):
         return "the stream is read after the wait, and would be empty by then"
     changes = (resume(child.call, handle, name) for name in streams)
     return Rewrite("unsafe", "Discard the unread output", *changes, risk="the output is thrown away")

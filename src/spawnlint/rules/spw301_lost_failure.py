@@ -21,8 +21,9 @@ def lost_failure(call: SpawnCall) -> Iterator[Problem]:
     `process.exit(null)` exits with 0. Python's `os.system` gives a wait status, 256 for exit status 1, of
     which `sys.exit` keeps only the low byte.
 
-    The fix is offered, and is safe, only where no other value but a number can reach the exit. In Node it
-    is `?? 1`. In Python it is `status >> 8 or status`, which unlike `os.waitstatus_to_exitcode` is also
+    The fix is offered only where no other value but a number can reach the exit. It is safe unless the
+    program stops the child itself. In Node it is `?? 1`.
+    In Python it is `status >> 8 or status`, which unlike `os.waitstatus_to_exitcode` is also
     right on Windows, where `os.system` gives the exit status itself.
 
     Wrong:
@@ -69,7 +70,7 @@ def lost_failure(call: SpawnCall) -> Iterator[Problem]:
         elif call.language == "javascript":
             message = "the status is `null` when a signal ends the child, and this process then exits with 0"
             yield Problem(
-                exit.region, message, "exit with `status ?? 1`", fix=partial(_default_to_failure, exit)
+                exit.region, message, "exit with `status ?? 1`", fix=partial(_default_to_failure, call, exit)
             )
         elif not is_windows_only(call):
             message = (
@@ -82,14 +83,18 @@ def lost_failure(call: SpawnCall) -> Iterator[Problem]:
             )
 
 
-def _default_to_failure(exit: StatusExit) -> Rewrite | str:
+def _default_to_failure(call: SpawnCall, exit: StatusExit) -> Rewrite | str:
+    from spawnlint.facts.child import child_of
     from spawnlint.fix.edits import insert
 
     if not exit.value:
         return _HAS_OTHER_SOURCE
-    return Rewrite(
-        "safe", "Exit with 1 when there is no status", insert(exit.value.tree, exit.value.end, " ?? 1")
-    )
+    title, change = "Exit with 1 when there is no status", insert(exit.value.tree, exit.value.end, " ?? 1")
+    if (child := child_of(call)) and child.possible_kills:
+        return Rewrite(
+            "unsafe", title, change, risk="this program stops the child itself, which will count as a failure"
+        )
+    return Rewrite("safe", title, change)
 
 
 def _take_high_byte(exit: StatusExit) -> Rewrite | str:
@@ -101,6 +106,8 @@ def _take_high_byte(exit: StatusExit) -> Rewrite | str:
     title = "Exit with the child's exit status"
     if exit.is_variable:
         return Rewrite("safe", title, insert(value.tree, value.end, f" >> 8 or {value.text}"))
+    if exit.is_in_comprehension:
+        return "the status needs a variable, and a comprehension may forbid one"
     name = "status"
     while value.tree.has(name):
         name = "wait_" + name
