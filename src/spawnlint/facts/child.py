@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from spawnlint.catalog.records import Gives
 from spawnlint.dataflow import feasibility
 from spawnlint.dataflow.forward import member_uses
-from spawnlint.dataflow.forward_calls import Stack, stack_of
-from spawnlint.dataflow.forward_reads import classes_of, lineage
+from spawnlint.dataflow.forward_calls import stack_of
+from spawnlint.dataflow.forward_reads import classes_of
 from spawnlint.dataflow.forward_steps import Move
 from spawnlint.dataflow.forward_uses import ESCAPES, Path, Use, Walk, callee_paths
 from spawnlint.dataflow.places import class_around
@@ -17,20 +17,18 @@ from spawnlint.dataflow.texts import constants
 from spawnlint.dataflow.values import Layer, Pending
 from spawnlint.facts.event import Event
 from spawnlint.facts.functions import (
-    arguments_of,
     callee_of,
-    calls_in,
     chain_around,
     is_awaited,
     is_whole_statement,
-    mentions_of,
 )
 from spawnlint.facts.guesses import is_message_function
 from spawnlint.facts.listener import Listener, is_listener
 from spawnlint.facts.status import HANDLES
+from spawnlint.facts.subclass import uses_in_subclass
 from spawnlint.facts.wait import Wait
 from spawnlint.syntax import forms
-from spawnlint.syntax.targets import call_of, last_name
+from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.values import Frame
@@ -86,39 +84,8 @@ class Child:
         else:
             uses = [use for use in walk.from_value(self.start, self.stack, ("child",)) if not use.keys]
         if call.language == "python":
-            uses += self._uses_in_subclass(walk, uses, class_around(call.node) if is_in_subclass else None)
+            uses += uses_in_subclass(self, walk, uses, class_around(call.node) if is_in_subclass else None)
         self.uses = [use for use in uses if self._can_run(use)] if call.callers else uses
-
-    def _uses_in_subclass(self, walk: Walk, outside: list[Use], initialised: Node | None) -> list[Use]:
-        """Those of `self` in a subclass of `Popen`: in its constructor, and in its own methods."""
-        classes = classes_of(self.flow, callee_of(self.start))
-        if not (classes or initialised):
-            return []
-        owners = [
-            each for owner in filter(None, (*classes, initialised)) for each in lineage(self.flow, owner)
-        ]
-        uses = self._uses_in_method(walk, self.call.node.owner, self.start, self.stack) if initialised else []
-        pending = [*outside, *uses]
-        for use in pending:
-            name = use.member if len(use.path) == 1 and use.member != "__init__" else ""
-            methods = [w.parent for each in owners if name for w in self.flow.places.field(each, name).writes]
-            for method in methods:
-                if all(method is not running for _, running in use.stack):
-                    inside = self._uses_in_method(walk, method, use.site, use.stack)
-                    # The call of an overridden method already stands for its `super()` call.
-                    inside = [each for each in inside if each.member != name]
-                    uses += inside
-                    pending += inside
-        return uses
-
-    def _uses_in_method(self, walk: Walk, method: Node, call: Node, stack: Stack) -> list[Use]:
-        receiver, stack = getattr(method.form, "receiver", None), (*stack, (call, method))
-        if not receiver:
-            return []
-        uses = walk.from_target(receiver, stack)
-        for parent in filter(None, map(call_of, method.tree.nodes_of("super", method))):
-            uses += walk.from_value(parent, stack)
-        return [use._replace(origin=self.start) for use in uses]
 
     def _can_run(self, use: Use) -> bool:
         return feasibility.can_run(self.flow, use.node, self.frame_at(use.node))
@@ -221,34 +188,6 @@ class Child:
             for above in use.node.ancestry()[1:3]
             if _SENDS_SIGNAL & callee_paths(self.flow.local, above)
         ]
-
-    def is_ended_by(self, kill: Event) -> bool:
-        """Whether the signal that a kill sends is one to stop the child, rather than to prod it."""
-        if kill.name in ("kill", "terminate"):
-            return True
-        signals = arguments_of(kill.site)[-1:]
-        return any(
-            last_name(each) in ("SIGKILL", "SIGTERM")
-            or constants(self.flow.local, Pending(each, None)) in ((9,), (15,))
-            for each in signals
-        )
-
-    def is_last_act(self, event: Event) -> bool:
-        """This process exits straight after it, so that the system reaps the child."""
-        function = event.trace[0].owner
-        if any(
-            "atexit.register" in callee_paths(self.flow.local, each.parent)
-            for each in mentions_of(self.flow, function)
-        ):
-            return True
-        for site in event.trace:
-            block = next((above for above in site.ancestry() if above.form is forms.BLOCK), None)
-            later = (call for call in calls_in(block) if call.start > site.end) if block else ()
-            if any(
-                EXITS & callee_paths(self.flow.local, call) and call.parent.parent is block for call in later
-            ):
-                return True
-        return False
 
     @property
     def is_stopped_elsewhere(self) -> bool:

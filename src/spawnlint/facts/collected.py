@@ -13,7 +13,7 @@ from spawnlint.dataflow.forward_steps import Move, steps_from
 from spawnlint.dataflow.forward_uses import Walk, callee_paths, functions_in, uses_of
 from spawnlint.dataflow.texts import constants
 from spawnlint.dataflow.values import Closure, Items, Pending, unedited
-from spawnlint.facts.functions import arguments_of, callee_of
+from spawnlint.facts.functions import arguments_of, callee_of, uses_name
 from spawnlint.facts.listener import Listener, is_listener
 from spawnlint.facts.purposes import SEARCHES, SIZES
 from spawnlint.syntax import forms
@@ -200,7 +200,7 @@ def collectors_of(child: Child) -> Iterator[Collector]:
         for listener in child.listeners:
             if (listener.name, listener.event) == (stream, "data"):
                 collector = Collector(flow, stream, listener, _first_parameters(listener.functions))
-                if any(each.tree.find("arguments", each) for each in listener.functions):
+                if any(uses_name(each, "arguments") for each in listener.functions):
                     collector.wants_only_text = False
                 if bound := _list_pushed_to(listener.callback):
                     collector.add_list(bound, Chunk.BYTES)

@@ -35,6 +35,12 @@ def names_in(node: Node) -> Iterator[Node]:
     return (each for each in nodes_in(node, _NAME_TYPES) if isinstance(each.form, forms.Name))
 
 
+def uses_name(node: Node, name: str) -> bool:
+    return any(
+        isinstance(each.form, forms.Name) or "pattern" in each.type for each in node.tree.nodes_of(name, node)
+    )
+
+
 def calls_in(node: Node) -> Iterator[Node]:
     calls = nodes_in(node, ("call", "call_expression", "new_expression"))
     return (each for each in calls if isinstance(each.form, forms.Call))
@@ -46,6 +52,12 @@ def callee_of(call: Node) -> Node:
 
 def arguments_of(call: Node) -> list[Node]:
     return call.form.arguments if isinstance(call.form, forms.Call) else []
+
+
+def context_managers_of(node: Node) -> list[Node]:
+    """The `a()` and `b()` of `with a() as x, b():`. Empty for any other statement."""
+    items = node.form.items if isinstance(node.form, forms.With) else []
+    return [getattr(item.form, "value", None) or item for item in items]
 
 
 def handler_around(node: Node) -> Node | None:

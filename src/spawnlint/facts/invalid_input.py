@@ -71,11 +71,14 @@ def wrong_writes(call: SpawnCall) -> Iterator[tuple[Region, DataType]]:
 
 def is_expected_to_raise(call: SpawnCall) -> bool:
     """As under `with pytest.raises(ValueError):`."""
-    blocks = (above.form for node in (call.node, *call.callers) for above in node.ancestry())
-    items = (item for block in blocks if isinstance(block, forms.With) for item in block.items)
-    managers = (item.form.value if isinstance(item.form, forms.Assign) else item for item in items)
-    calls = (each.form for each in managers if each)
-    return any(isinstance(form, forms.Call) and last_name(form.callee) in _EXPECT_ERRORS for form in calls)
+    from spawnlint.facts.functions import callee_of, context_managers_of
+
+    blocks = (above for node in (call.node, *call.callers) for above in node.ancestry())
+    return any(
+        last_name(callee_of(each)) in _EXPECT_ERRORS
+        for block in blocks
+        for each in context_managers_of(block)
+    )
 
 
 def _takes_input(call: SpawnCall) -> bool:

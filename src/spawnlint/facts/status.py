@@ -35,7 +35,7 @@ def returned_results(call: SpawnCall) -> Iterator[Use]:
     from spawnlint.dataflow.forward_steps import Move
     from spawnlint.dataflow.forward_uses import Use, promise_around
     from spawnlint.facts.child import child_of, gives_own_result
-    from spawnlint.facts.status_exits import Source, status_sources
+    from spawnlint.facts.status_exits import StatusHolder, status_sources
 
     outermost = (call.node, *call.callers)[-1]
     is_in_callback = isinstance(outermost.owner.parent.form, forms.Call)
@@ -44,7 +44,7 @@ def returned_results(call: SpawnCall) -> Iterator[Use]:
     child = child_of(call) if gives_own_result(call) else None
     if child and child.is_put_in_field:
         yield Use(child.start, child.start)
-    for source in (*([Source(child.uses, "")] if child else ()), *status_sources(call)):
+    for source in (*([StatusHolder(child.uses, "")] if child else ()), *status_sources(call)):
         returns = (use for use in source.uses if use.kind is Move.RETURNED)
         yield from (use for use in returns if use.member in ("", source.status))
 

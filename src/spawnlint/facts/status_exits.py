@@ -48,7 +48,7 @@ def _is_number(node: Node) -> bool:
     return isinstance(form := node.form, forms.Literal) and type(form.value) is int and 0 <= form.value < 256
 
 
-class Source(NamedTuple):
+class StatusHolder(NamedTuple):
     """The uses of something that holds a status, and the members that hold it and the signal."""
 
     uses: list[Use]
@@ -70,23 +70,23 @@ def status_exits(call: SpawnCall) -> list[StatusExit]:
     return exits
 
 
-def status_sources(call: SpawnCall) -> Iterator[Source]:
+def status_sources(call: SpawnCall) -> Iterator[StatusHolder]:
     flow, node, gives = call.flow, call.node, call.api.gives
     stack = stack_of(node, call.callers)
     if not gives_own_result(call):
         if gives is Gives.BUFFERED and is_awaited(node):
-            yield Source(_uses_of_error(flow, node, stack, "code"), "code", "signal")
+            yield StatusHolder(_uses_of_error(flow, node, stack, "code"), "code", "signal")
     elif gives is Gives.WAIT_STATUS:
-        yield Source(_walk(flow, "").from_value(node, stack), "")
+        yield StatusHolder(_walk(flow, "").from_value(node, stack), "")
     elif call.api.path == "os.popen":
         closes = [use for use in Walk(flow).from_value(node, stack) if use.member == "close"]
-        yield from (Source(_walk(flow, "").from_value(use.site, use.stack), "") for use in closes)
+        yield from (StatusHolder(_walk(flow, "").from_value(use.site, use.stack), "") for use in closes)
     elif call.language == "python":
         return
     elif gives is Gives.RESULT:
-        yield Source(_walk(flow, "status").from_value(node, stack), "status", "signal")
+        yield StatusHolder(_walk(flow, "status").from_value(node, stack), "status", "signal")
     elif gives is Gives.OUTPUT:
-        yield Source(_uses_of_error(flow, node, stack, "status"), "status", "signal")
+        yield StatusHolder(_uses_of_error(flow, node, stack, "status"), "status", "signal")
     elif child := child_of(call):
         yield from _sources_of_child(child)
 
@@ -97,7 +97,7 @@ def _walk(flow: Flow, status: str) -> Walk:
     return Walk(flow, lambda path: path == wanted[: len(path)])
 
 
-def _exits(flow: Flow, source: Source) -> Iterator[Use]:
+def _exits(flow: Flow, source: StatusHolder) -> Iterator[Use]:
     for use in source.uses:
         if use.member != source.status or use.keys:
             continue
@@ -124,20 +124,20 @@ def _uses_of_error(flow: Flow, call: Node, stack: Stack, status: str) -> list[Us
     return []
 
 
-def _sources_of_child(child: Child) -> Iterator[Source]:
+def _sources_of_child(child: Child) -> Iterator[StatusHolder]:
     flow = child.flow
-    yield Source(child.uses, "exitCode", "signalCode")
+    yield StatusHolder(child.uses, "exitCode", "signalCode")
     for callback in arguments_of(child.start)[1:][-1:] if child.call.api.gives is Gives.BUFFERED else ():
-        yield Source(_walk(flow, "0.code").from_callback(callback, child.stack), "0.code", "0.signal")
+        yield StatusHolder(_walk(flow, "0.code").from_callback(callback, child.stack), "0.code", "0.signal")
     for listener in child.end_listeners:
         walk, stack = _walk(flow, "0"), listener.use.stack
         if listener.callback:
-            yield Source(walk.from_callback(listener.callback, stack), "0", "1")
+            yield StatusHolder(walk.from_callback(listener.callback, stack), "0", "1")
         else:  # `const [code, signal] = await once(child, "exit")`
-            yield Source(walk.from_value(listener.site, stack), "0", "1")
+            yield StatusHolder(walk.from_value(listener.site, stack), "0", "1")
 
 
-def _is_checked(flow: Flow, source: Source, exit: Use) -> bool:
+def _is_checked(flow: Flow, source: StatusHolder, exit: Use) -> bool:
     """Whether a status that would pass for success is dealt with before it gets to an exit."""
     uses = source.uses
     if source.signal is None:

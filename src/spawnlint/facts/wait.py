@@ -10,7 +10,7 @@ from spawnlint.dataflow.forward_steps import Move
 from spawnlint.dataflow.forward_uses import Use, callee_paths
 from spawnlint.dataflow.values import External, Items, Pending, is_falsy, is_nothing, unedited
 from spawnlint.facts.event import Event
-from spawnlint.facts.functions import callee_of, calls_leading_to, is_awaited, nodes_in
+from spawnlint.facts.functions import callee_of, calls_leading_to, context_managers_of, is_awaited, nodes_in
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import can_follow, jump_ending, loops_around
 from spawnlint.syntax.targets import last_name
@@ -49,9 +49,8 @@ class Wait(Event):
         timed = (each for each in waiters if "asyncio.wait_for" in callee_paths(self._flow, each))
         if any(self._is_set(_argument(each, "timeout", 1)) for each in timed):
             return True
-        blocks = [above.form for above in self.site.ancestry() if above.owner is self.site.owner]
-        items = [item for block in blocks if isinstance(block, forms.With) for item in block.items]
-        calls = [getattr(item.form, "value", None) or item for item in items]
+        blocks = (above for above in self.site.ancestry() if above.owner is self.site.owner)
+        calls = (call for block in blocks for call in context_managers_of(block))
         return any(_DEADLINES & callee_paths(self._flow, call) for call in calls)
 
     def _is_set(self, argument: Node | None) -> bool:
@@ -168,7 +167,7 @@ def _guards(site: Node) -> list[Node]:
 def _is_guarded(node: Node) -> bool:
     form = node.parent.form
     if isinstance(form, forms.With):
-        calls = (getattr(item.form, "value", None) or item for item in form.items)
+        calls = context_managers_of(node.parent)
         return any(last_name(callee_of(call)) in ("suppress", "raises", "assertRaises") for call in calls)
     return isinstance(form, forms.Try) and node is not form.final
 

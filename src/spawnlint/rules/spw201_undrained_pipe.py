@@ -9,6 +9,7 @@ from spawnlint.rules.shared import OR_RUN_BOUNDED
 
 if TYPE_CHECKING:
     from spawnlint.facts.child import Child
+    from spawnlint.facts.event import Event
     from spawnlint.facts.spawn import SpawnCall
 
 
@@ -60,39 +61,26 @@ def undrained_pipe(call: SpawnCall) -> Iterator[Problem]:
     """
     if call.api.gives not in (Gives.STATUS, Gives.PROCESS, Gives.ASYNCIO):
         return
-    streams = {name: call.options.stream(name) for name in ("stdout", "stderr")}
-    piped = [name for name, kind in streams.items() if kind in ("pipe", "sometimes")]
+    piped = [name for name in ("stdout", "stderr") if call.options.stream(name) in ("pipe", "sometimes")]
     if not piped:
         return
-    from spawnlint.facts import pipes
     from spawnlint.facts.child import child_of
+    from spawnlint.facts.pipes import prints_little
 
     child, block = child_of(call), None
-    if not child and call.api.gives is not Gives.STATUS:
-        return
-    if not child:
+    if call.api.gives is Gives.STATUS:
         stuck, help = piped, "use `subprocess.run`, which reads them, or `DEVNULL`"
+    elif not child:
+        return
     elif call.language == "python":
-        blocks = {
-            name: pipes.block_before_reading(child, name, piped, streams[name] == "pipe") for name in piped
-        }
-        stuck, block = [name for name in piped if blocks[name]], next(filter(None, blocks.values()), None)
+        stuck, block = _stuck_in_python(child, piped)
         help = "let `communicate()` write and read all the pipes at once" + OR_RUN_BOUNDED
-        if not stuck:
-            stuck = [name for name in piped if pipes.is_unread_while_serving(child, name)]
+        if not block:
             help = "read it in a thread or a task, or send it to a file or `DEVNULL`"
     else:
-        stuck = [
-            name
-            for name in piped
-            if pipes.is_unread_until_the_end(child, name, streams[name] == "pipe")
-            or (not call.flow.settings.is_test and pipes.is_unread_while_serving(child, name))
-        ]
-        reads_the_other = len(stuck) < len(piped) and not any(pipes.readers_of(child, name) for name in stuck)
-        if reads_the_other and ("sometimes" in streams.values() or not pipes.may_be_loud_on_both(child)):
-            return
+        stuck = _stuck_in_node(child, piped)
         help = 'read it, call `.resume()` on it, or set its `stdio` to `"ignore"` or `"inherit"`'
-    if stuck and not pipes.prints_little(call):
+    if stuck and not prints_little(call):
         yield Problem(
             call.region,
             f"nobody reads the child's {' or '.join(stuck)} in time, so it hangs once the pipe is full",
@@ -103,8 +91,33 @@ def undrained_pipe(call: SpawnCall) -> Iterator[Problem]:
         )
 
 
+def _stuck_in_python(child: Child, piped: list[str]) -> tuple[list[str], Event | None]:
+    """The streams that can fill, and where the program then blocks."""
+    from spawnlint.facts.pipes import is_unread_while_running
+    from spawnlint.facts.python_pipes import block_before_reading
+
+    blocks = {name: block for name in piped if (block := block_before_reading(child, name, piped))}
+    stuck = list(blocks) or [name for name in piped if is_unread_while_running(child, name)]
+    return stuck, next(iter(blocks.values()), None)
+
+
+def _stuck_in_node(child: Child, piped: list[str]) -> list[str]:
+    from spawnlint.facts.node_pipes import is_unread_until_the_end, may_be_loud_on_both
+    from spawnlint.facts.pipes import is_unread_while_running, readers_of
+
+    is_test = child.flow.settings.is_test
+    stuck = [
+        name
+        for name in piped
+        if is_unread_until_the_end(child, name) or (not is_test and is_unread_while_running(child, name))
+    ]
+    reads_only_the_other = 0 < len(stuck) < len(piped) and not readers_of(child, stuck[0])
+    return [] if reads_only_the_other and (is_test or not may_be_loud_on_both(child)) else stuck
+
+
 def _resume(child: Child, streams: list[str]) -> Rewrite | str:
-    from spawnlint.facts.pipes import is_read_later, readers_of
+    from spawnlint.facts.node_pipes import is_read_later
+    from spawnlint.facts.pipes import readers_of
     from spawnlint.fix.edits.listeners import resume
 
     if not (handle := child.variable):

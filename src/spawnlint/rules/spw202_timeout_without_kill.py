@@ -70,11 +70,10 @@ def timeout_without_kill(call: SpawnCall) -> Iterator[Problem]:
         return
     note = (call.head, "started here")
     if call.language == "python":
-        for wait in child.waits if child else ():
-            if child and wait.has_timeout and _abandons(child, wait):
-                message = f"when `{wait.name}` times out, the child is left running"
-                help = "catch the timeout, then `kill()` the child and wait for it" + OR_RUN_BOUNDED
-                yield Problem(wait.region, message, help, mark=wait.head, note=note)
+        for wait in _abandoning_waits(child) if child else ():
+            message = f"when `{wait.name}` times out, the child is left running"
+            help = "catch the timeout, then `kill()` the child and wait for it" + OR_RUN_BOUNDED
+            yield Problem(wait.region, message, help, mark=wait.head, note=note)
     elif not (child and child.escapes):
         from spawnlint.facts.giving_up import timers_racing, timers_that_give_up
 
@@ -83,6 +82,10 @@ def timeout_without_kill(call: SpawnCall) -> Iterator[Problem]:
                 message = "this timer gives up on the child, and leaves it running"
                 help = "call `kill()` on it here" if child else "give the call a `timeout` or a `signal`"
                 yield Problem(timer.region, message, help, mark=timer.head, note=note)
+
+
+def _abandoning_waits(child: Child) -> list[Wait]:
+    return [wait for wait in child.waits if wait.has_timeout and _abandons(child, wait)]
 
 
 def _abandons(child: Child, wait: Wait) -> bool:

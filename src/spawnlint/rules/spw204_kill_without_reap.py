@@ -43,6 +43,7 @@ def kill_without_reap(call: SpawnCall) -> Iterator[Problem]:
     if call.api.gives is not Gives.PROCESS:  # asyncio reaps by itself
         return
     from spawnlint.facts.child import own_child_of
+    from spawnlint.facts.reaping import ends_child, is_last_act
 
     child = own_child_of(call)
     if not child or child.is_context_managed:
@@ -52,11 +53,11 @@ def kill_without_reap(call: SpawnCall) -> Iterator[Problem]:
     pids = (each for each in child.possible_kills if each.name == "pid" and each.use not in signalled)
     reapers = [*child.waits, *pids]  # as by `os.waitpid`
     full_waits = [wait for wait in child.waits if wait.name != "poll" and not wait.has_timeout]
-    for kill in filter(child.is_ended_by, kills):
+    for kill in (each for each in kills if ends_child(call.flow, each)):
         is_last = not any(other.comes_after(kill) for other in kills)
         is_over = any(wait.always_precedes(kill) for wait in full_waits)
         is_reaped = is_over or any(reaper.can_follow(kill) for reaper in reapers)
-        if is_last and not is_reaped and not child.is_last_act(kill):
+        if is_last and not is_reaped and not is_last_act(call.flow, kill):
             message = "nothing waits after this signal, so the child lingers, at last as a zombie"
             help = "call `wait()` after it" + OR_RUN_BOUNDED
             yield Problem(kill.region, message, help, mark=kill.head, note=(call.head, "started here"))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from spawnlint.dataflow.forward import parameters_of
 from spawnlint.dataflow.forward_uses import promise_around
-from spawnlint.facts.functions import chain_around, is_whole_statement
+from spawnlint.facts.functions import chain_around, is_whole_statement, uses_name
 from spawnlint.fix.edits import Change, insert, insert_statement_after, string, surround
 from spawnlint.syntax import forms
 from spawnlint.syntax.targets import last_name
@@ -60,7 +60,7 @@ def reject_on_error(child: Child) -> list[Change] | str | None:
     parameters, reject, changes = parameters_of(executor), "", []
     if len(parameters) > 1:
         reject = last_name(getattr(parameters[1].form, "target", parameters[1]))
-    elif parameters and not tree.find("reject", executor):
+    elif parameters and not uses_name(executor, "reject"):
         is_bare = executor.raw.child_by_field_name("parameter") is not None
         reject, changes = "reject", [*surround(parameters[0], "(" * is_bare, ", reject" + ")" * is_bare)]
     if not reject:
