@@ -128,13 +128,13 @@ def test_held_back(sandbox, code, reason):
         pragmas=(
             "a.ts",
             "#!/usr/bin/env tsx\n// @ts-nocheck\n",
-            'import { withInputFile } from "./with-input-file.ts";\n',
+            'import { withInputFile } from "./with-input-file.ts";\n\n',
             "// eslint-disable-next-line\nexport const a = 1;\n",
         ),
         licence_and_docs=(
             "a.cjs",
             LICENCE + "\n",
-            'const { withInputFile } = require("./with-input-file.cjs");\n',
+            'const { withInputFile } = require("./with-input-file.cjs");\n\n',
             "/** What it does. */\nfunction go() {}\n",
         ),
         var=(

@@ -21,6 +21,7 @@ LIBRARY = f"import subprocess\ndef go():\n    {CALL}\n"
         condition=f"import subprocess\nif {CALL}.returncode: raise SystemExit(1)\n",
         joined_docstring=f'("One "\n "two.")\n{SCRIPT}print(__doc__)\n',
         imports_on_one_line=f'"""Doc."""\nimport os; import subprocess; {CALL}\nprint(__doc__)\n',
+        after_a_string=f'"""Doc."""\nimport subprocess\nname = "a"; {CALL}\nprint(__doc__)\n',
         guarded_import=f"try:\n    import subprocess\nexcept ImportError:\n    pass\n{CALL}\n",
         long_banner="# words and more words\n" * 20 + f"def go():\n    import subprocess\n    {CALL}\ngo()\n",
         path_replaced=f"import sys, subprocess\ndel sys.path[0]\nimport json\n{CALL}\n",

@@ -32,6 +32,7 @@ def fix_in_editor(tmp_path, git_repo, name, text):
         assert (shown["line"], shown["column"]) == (finding["line"], finding["column"])
         assert finding["message"] in shown["message"]
         assert findings(cwd=tmp_path) == []
+        assert "spawnlint private copy" in (tmp_path / name).read_text("utf-8")
         assert run_script(tmp_path / name).stdout.strip() == "hello"
 
     return fix

@@ -37,7 +37,7 @@ class Header:
         for raw in top_level(tree):
             if raw.type in ("comment", "hash_bang_line", "html_comment"):
                 self._comments += [] if self.statements else [raw]
-            elif raw.type in _IMPORTS or _is_string(raw) or re.fullmatch(_PLAIN_REQUIRE, self.text(raw)):
+            elif raw.type in _IMPORTS or is_string(raw) or re.fullmatch(_PLAIN_REQUIRE, self.text(raw)):
                 self.statements.append(raw)
             else:
                 self.following = raw
@@ -69,7 +69,7 @@ class Header:
         """A standard module goes where isort would put it, and one of the project last, in a group apart."""
         tree, newline = self.tree, newline_of(self.tree)
         above = list(self.statements)
-        while len(above) > 1 and _is_string(above[-1]):
+        while len(above) > 1 and is_string(above[-1]):
             above.pop()
         for index, raw in enumerate([] if is_own_module else above):
             if raw.type in _IMPORTS[:2] and (
@@ -90,7 +90,7 @@ class Header:
         return insert(tree, offset, newline * is_apart + statement + newline, True)
 
     def add_javascript(self, name: str, alias: str, module: str, *, uses_import: bool) -> Change:
-        texts = [self.text(raw) for raw in self.statements if not _is_string(raw)]
+        texts = [self.text(raw) for raw in self.statements if not is_string(raw)]
         sample = "\n".join(texts) or self.tree.code.decode()
         quoted = re.search(r"""(?:from|import|require\()\s*(['"])""", sample)
         quote = quoted[1] if quoted and "'" not in module else '"'
@@ -107,7 +107,7 @@ class Header:
         tree, above = self.tree, None
         for raw in self.statements:
             # In an import cycle, one of the project's modules may call back before any later import has run.
-            if not _is_string(raw) and re.search(_OWN_MODULE, self.text(raw)):
+            if not is_string(raw) and re.search(_OWN_MODULE, self.text(raw)):
                 break
             above = raw
         if above:
@@ -118,7 +118,8 @@ class Header:
         sample = tree.code[first.start_byte : first.end_byte] if self.statements else tree.code
         would_continue = tree.code[first.start_byte] in b"([`+-/<"
         semicolon = ";" if would_continue or re.search(rb"(?m);[ \t]*(?://.*)?\r?$", sample) else ""
-        return insert(tree, offset, statement + semicolon + newline_of(tree) + indent_at(tree, offset), True)
+        line_ends = newline_of(tree) * (1 if self.statements else 2)  # imports stand apart from the code
+        return insert(tree, offset, statement + semicolon + line_ends + indent_at(tree, offset), True)
 
 
 def top_level(tree: Tree) -> Iterator[RawNode]:
@@ -128,8 +129,8 @@ def top_level(tree: Tree) -> Iterator[RawNode]:
         offset = part.end_byte
 
 
-def _is_string(raw: RawNode) -> bool:
+def is_string(raw: RawNode) -> bool:
     """A docstring or a directive."""
     if raw.type in ("expression_statement", "concatenated_string", "parenthesized_expression"):
-        return all(child.is_extra or _is_string(child) for child in raw.named_children)
+        return all(child.is_extra or is_string(child) for child in raw.named_children)
     return raw.type == "string" and all(child.type != "interpolation" for child in raw.children)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from spawnlint.fix.edits import Change, insert, line_start
+from spawnlint.fix.edits import Change, insert, line_start, next_line
+from spawnlint.fix.edits.header import is_string, top_level
 from spawnlint.model import WRAPPER_NAME
 from spawnlint.syntax import forms
 from spawnlint.syntax.targets import last_name
@@ -56,11 +57,19 @@ def _python_obstacle(call: SpawnCall) -> str | None:
         return "an f-string prints the text of the call"
     statement = node.ancestry()[-1]
     before = tree.code[line_start(tree, statement.start) : statement.start]
-    if b"__future__" in before or (before and re.search(rb"['\"]\s*;", before)):
+    if b"__future__" in before or (before and _is_joined_to_docstring(statement)):
         return "the call shares a line with a statement that must come first"
     if b"python2" in tree.code[:40] or call.flow.ask(_print_statements, tree):
         return "the helper needs Python 3"
     return None
+
+
+def _is_joined_to_docstring(statement: Node) -> bool:
+    """Whether only semicolons part it from the docstring, so that no line is free for the wrapper."""
+    tree = statement.tree
+    earlier = [raw for raw in top_level(tree) if raw.end_byte <= statement.start and not raw.is_extra]
+    has_docstring = bool(earlier) and is_string(earlier[0])
+    return has_docstring and all(next_line(tree, raw.end_byte) is None for raw in earlier)
 
 
 def _print_statements(_: Flow, tree: Tree) -> tuple[int, ...]:
