@@ -44,6 +44,24 @@ def tsconfig(**options):
             body("tests/{}.test.js") | package(scripts={"test": "node --test tests/*.test.js"}),
             ["tests/with-input-file.js"],
         ),
+        a_setting_loads_all=(
+            body("tests/{}.test.js") | package(ava={"files": ["tests/**"]}),
+            ["with-input-file.js"],
+        ),
+        an_unknown_runner_loads_all=(
+            body("tests/{}.test.js") | package(scripts={"test": "lab tests/*"}),
+            ["with-input-file.js"],
+        ),
+        globs_for_other_tools=(
+            body("tests/{}.test.js")
+            | {"vitest.config.js": "export default { test: { coverage: { exclude: ['a', 'tests/**'] } } };"}
+            | package(
+                files=["tests/*"],
+                jest={"collectCoverageFrom": ["!tests/**"]},
+                scripts={"test": "c8 -x 'tests/**' node run.js", "lint": "eslint tests/*.js"},
+            ),
+            ["tests/with-input-file.js"],
+        ),
         fixtures=(body("tests/fixtures/{}.test.js"), []),
         scripts_among_tests=(body("tests/bin/{}.js"), []),
         automock=(body("tests/{}.test.js") | package(jest={"automock": True}), []),

@@ -13,7 +13,8 @@ from spawnlint.check.disk import DISK
 from spawnlint.fix import helper_files as files
 from spawnlint.fix.edits.imports import uses_import
 from spawnlint.fix.helper_files import Helper, is_helper_file, is_inside, is_module
-from spawnlint.project.disk import names_in, read_or_none
+from spawnlint.fix.runner_settings import loads_every_script, mocks_every_import
+from spawnlint.project.disk import names_in
 from spawnlint.project.git import is_ignored, repository_of
 from spawnlint.project.tests import is_test_folder, is_test_name
 
@@ -24,8 +25,6 @@ if TYPE_CHECKING:
 MOST_COPIES = 3
 _STEM = "with-input-file"
 _LOADED_WHOLE = ("__tests__", "test")  # by Jest; by `node --test`, Mocha and AVA
-_RUNNER_FILES = ("package.json", "jest.config", "vitest.", "vite.config", ".mocharc", "ava.config")
-_EVERY_SCRIPT = r"""(?:\*\*/)?\.?\*+(?:\\*\.\W*[cm]?[jt]t?\W?s|\\?["' ])"""  # as a glob or a regex
 _NOT_TESTS = r"(?i)[/\\]_*(?:fixtures?|mocks?|templates?|testdata)_*[/\\]"
 
 
@@ -115,9 +114,7 @@ def _is_test(tree: Tree) -> bool:
     if not is_test or _has_several_names(source.path) or tree.has("enableAutomock"):
         return False
     root = _package_root(source.path)
-    return not re.search(_NOT_TESTS, source.path[len(root) :]) and not re.search(
-        r"automock\W+true", _runner_text(root)
-    )
+    return not re.search(_NOT_TESTS, source.path[len(root) :]) and not mocks_every_import(root)
 
 
 def _package_root(path: str) -> str:
@@ -127,18 +124,13 @@ def _package_root(path: str) -> str:
     return repository_of(folder) or (os.getcwd() if is_inside(folder, os.getcwd()) else folder)
 
 
-def _runner_text(root: str) -> str:
-    paths = (os.path.join(root, name) for name in names_in(root) if name.startswith(_RUNNER_FILES))
-    return "\n".join((read_or_none(path) or b"").decode(errors="replace") for path in paths)
-
-
 def _folder_for(tests: list[str]) -> str | None:
     """The deepest common folder whose files the test runner does not all load."""
     folder = root = _package_root(tests[0])
-    common, runner = os.path.commonpath([os.path.dirname(test) for test in tests]), _runner_text(root)
+    common = os.path.commonpath([os.path.dirname(test) for test in tests])
     are_picked_by_name = all(is_test_name(os.path.basename(test)) for test in tests)
     for step in os.path.relpath(common, root).split(os.sep) if common != root else ():
-        has_glob = re.search(rf"\b{re.escape(step)}/{_EVERY_SCRIPT}", runner)
+        has_glob = loads_every_script(root, step)
         is_searched = is_test_folder(os.path.join(folder, step)) and (has_glob or not are_picked_by_name)
         if step in _LOADED_WHOLE or is_searched:
             break
