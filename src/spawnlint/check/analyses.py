@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypeVar, cast
 
 from spawnlint.check.imports import LAYOUT, Imports, Scan
 from spawnlint.check.prefilter import module_mentions
+from spawnlint.check.summaries import UNKNOWN
 from spawnlint.dataflow.solver import Flow, TooComplex
 from spawnlint.facts.file import FileFacts
 from spawnlint.modules.graph import exported_words
@@ -27,9 +28,7 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 _MOST_BYTES_KEPT = 2 << 20  # of source; its trees and values take some thirty times that
 _DEEPEST_STACK = 4000
-_LARGEST_IMPORT = (
-    1 << 20
-)  # a larger module may turn out too dense to parse, which is no fault of its importer
+_LARGEST_IMPORT = 1 << 20  # a larger one may turn out too dense to parse, which is no fault of its importer
 
 
 class Analyses:
@@ -90,6 +89,8 @@ class Analyses:
     def facts_of_checked(self, source: Source, settings: Settings) -> FileFacts:
         """`source` may differ from the file, as an editor's buffer does."""
         path = source.path
+        if source.on_disk and not settings.is_test and path in self.imports.scans:
+            self.imports.summaries.of(path)  # now, so that one analysis serves the check and the importers
         tree = self._trees.get(path)
         is_same = tree and tree.source.code == source.code and tree.source.on_disk == source.on_disk
         # Damage is noted as it is met, so an importer's visit would add to a file's own.
@@ -100,13 +101,19 @@ class Analyses:
         facts.flow.settings = settings
         return facts
 
+    def release(self, facts: FileFacts) -> None:
+        """Frees what a check needed, unless the file's importers may ask about its wrappers."""
+        path = facts.flow.tree.source.path
+        if not self.imports.summaries.modules.get(path, UNKNOWN).own.exports:
+            self._facts.pop(path, None)
+            facts.flow.forget()
+
     def tree(self, path: str) -> Tree | None:
         if path not in self._trees:
+            kind = KINDS.get(os.path.splitext(path)[1])
             data = self.imports.disk.read(path) if self.imports.scan(path).is_followed else None
             try:
-                self._trees[path] = (
-                    self._parse(load(path, KINDS[os.path.splitext(path)[1]], data)) if data else None
-                )
+                self._trees[path] = self._parse(load(path, kind, data)) if kind and data else None
             except Undecodable:
                 self._trees[path] = None
         return self._trees[path]

@@ -65,6 +65,7 @@ def analyse(
         problems, own = _problems(analyses, facts, settings, honours_noqa), facts.flow.tree.source
         findings = [finding_for(own, *each, settings, with_fix=with_fixes, disk=disk) for each in problems]
         workspace.used = modules_used_by(facts)
+        analyses.release(facts)
         return findings
 
     return analyses.run(work)

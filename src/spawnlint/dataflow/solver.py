@@ -58,6 +58,11 @@ class Flow(Solver):
             self._by_effort[effort] = Flow(self.tree, self.settings, self.imports, effort, self)
         return self._by_effort[effort]
 
+    def forget(self) -> None:
+        """Frees the answers at once. They are in cycles, which only a full collection would find."""
+        for flow in self._by_effort.values():
+            flow._answers.clear()
+
     def values(self, node: Node, frame: Frame | None = None) -> Values:
         """What an expression can be, or what a target is given."""
         return self.ask(expressions.evaluate, node, frame)

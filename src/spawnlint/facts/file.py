@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from spawnlint.dataflow.discovery import Discovery, ModuleMentions
 from spawnlint.facts.exported import summarise
-from spawnlint.facts.kill_guard import KillGuard, kill_guards
 from spawnlint.facts.routes import Routes
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
+    from spawnlint.facts.kill_guard import KillGuard
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.modules.summary import Summary
     from spawnlint.syntax.forms import Node
@@ -41,6 +41,10 @@ class FileFacts:
 
     @cached_property
     def kill_guards(self) -> list[KillGuard]:
+        if not self.flow.tree.has("killed"):
+            return []
+        from spawnlint.facts.kill_guard import kill_guards
+
         return kill_guards(self.flow)
 
     def _is_in_helper(self, node: Node) -> bool:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from spawnlint.catalog.records import Gives, Shell
+from spawnlint.catalog.records import Shell
 from spawnlint.dataflow import mutations, sequences
 from spawnlint.dataflow.values import (
     ABSENT,
@@ -28,9 +28,8 @@ from spawnlint.dataflow.values import (
     unedited,
 )
 from spawnlint.facts import guesses
-from spawnlint.facts.child import own_child_of
 from spawnlint.facts.shell import scripts_of
-from spawnlint.facts.status import returned_results
+from spawnlint.facts.status import HANDLES, returned_results
 from spawnlint.modules.summary import Role
 from spawnlint.syntax import forms
 from spawnlint.syntax.targets import last_name
@@ -41,7 +40,6 @@ if TYPE_CHECKING:
     from spawnlint.syntax.forms import Node
 
 DECISIVE_OPTIONS = ("shell", "stdio", "stdin", "stdout", "stderr", "timeout", "env")
-_HANDLES = (Gives.PROCESS, Gives.ASYNCIO, Gives.BUFFERED)
 _MOST_VALUES = 200  # looked at for one command
 Passed = tuple["Node", Role]  # a parameter, or for JavaScript's `arguments` its function
 
@@ -149,8 +147,10 @@ def returned_from(spawn: SpawnCall, call: Node) -> Iterator[tuple[Node, Role]]:
     """The function around `call`, if any, that returns the child or its status, or a promise of either."""
     for use in returned_results(spawn):
         if (function := use.node.owner).contains(call) and function is not call:
-            yield function, Role.CHILD if spawn.api.gives in _HANDLES and not use.member else Role.STATUS
+            yield function, Role.CHILD if spawn.api.gives in HANDLES and not use.member else Role.STATUS
     # Node gives a child pipes unless the caller says otherwise, so even a call with no options counts.
-    if spawn.api.emits_error and spawn.options["stdio"].is_hidden and (child := own_child_of(spawn)):
-        if not (child.uses_of("stdout") and child.uses_of("stderr")):
+    if spawn.api.emits_error and spawn.options["stdio"].is_hidden:
+        from spawnlint.facts.child import own_child_of
+
+        if (child := own_child_of(spawn)) and not (child.uses_of("stdout") and child.uses_of("stderr")):
             yield from ((function_of(parameter), Role.CHILD) for parameter, _ in passed_as_options(spawn))

@@ -45,9 +45,9 @@ class Routes:
         self._imported: dict[Node, Wrapper | None] = {}
         self._covered: set[Node] = set()  # calls whose function's callers are all in view
         self._first_of_kind: dict[object, Node] = {}
-        pending = dict.fromkeys(reversed(candidates))
-        while pending:
-            pending |= dict.fromkeys(self._follow(pending.popitem()[0]))
+        # In rounds, so that a wrapper's callers are followed once all its own calls are known.
+        while candidates:
+            candidates = list(dict.fromkeys(each for call in candidates for each in self._follow(call)))
 
     @property
     def judged(self) -> list[SpawnCall]:

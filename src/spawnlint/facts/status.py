@@ -25,7 +25,7 @@ def may_become_exit_status(call: SpawnCall) -> bool:
         return False
     flow = call.flow
     trees = {flow.tree, *(each.tree for each in (call.node, *call.callers))}
-    return not flow.shortcuts or any(flow.ask(_exits_with_variable, tree)[0] for tree in trees)
+    return not flow.shortcuts or any(flow.ask(exits_with_variable, tree)[0] for tree in trees)
 
 
 def returned_results(call: SpawnCall) -> Iterator[Use]:
@@ -60,7 +60,7 @@ def _gives_unsafe_status(call: SpawnCall) -> bool:
     return gives is Gives.RESULT or gives in HANDLES
 
 
-def _exits_with_variable(_: Flow, tree: Tree) -> tuple[bool]:
+def exits_with_variable(_: Flow, tree: Tree) -> tuple[bool]:
     """False where the file has no exit, or each has a status that is written out."""
     for word in _EXIT_WORDS:
         for name in tree.nodes_of(word, tree.root):

@@ -20,10 +20,10 @@ from spawnlint.dataflow.values import (
     unedited,
 )
 from spawnlint.facts.forwarding import DECISIVE_OPTIONS, Passed, words_in
-from spawnlint.facts.status import _EXIT_WORDS as EXIT_WORDS
+from spawnlint.facts.status import exits_with_variable
 from spawnlint.modules.summary import ANY_OPTION, Forwards, Role
 from spawnlint.syntax import forms
-from spawnlint.syntax.targets import access_at, last_name
+from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.solver import Flow
@@ -91,7 +91,7 @@ class Wrapper:
 
     def is_plain(self, flow: Flow, frame: Frame) -> bool:
         """Whether a call only chooses an ordinary command, and no rule follows its result."""
-        if self.result & ~Role.STATUS or (self.result and flow.ask(_exits_with_a_value)[0]):
+        if self.result & ~Role.STATUS or (self.result and flow.ask(exits_with_variable, flow.tree)[0]):
             return False
         # A constructor or a factory may have been given the options.
         for maker in (frame.outer, frame.receiver and frame.receiver.frame):
@@ -119,32 +119,6 @@ class Wrapper:
         for parameter, role in zip(self.parameters, self.roles, strict=True):
             if role := role & (Role.ARGUMENTS | Role.SHELL_TEXT):
                 yield from ((value, role) for value in flow.brief.parameter(parameter, frame))
-
-
-def _exits_with_a_value(flow: Flow) -> tuple[bool]:
-    """Whether the checked file may end with a status other than one of its own constants."""
-
-    def is_constant(node: Node) -> bool:
-        form = node.form
-        return (
-            all(map(is_constant, form.arms))
-            if isinstance(form, forms.Branch)
-            else isinstance(form, forms.Literal)
-        )
-
-    for word in EXIT_WORDS:
-        for name in flow.tree.nodes_of(word, flow.tree.root):
-            use = access_at(name, word) or name
-            match use.parent.form:
-                case forms.Call(callee=callee, arguments=statuses) if callee is use:
-                    pass
-                case forms.Assign(target=target, value=forms.Node() as status) if target is use:
-                    statuses = [status]
-                case _:  # it may be handed on as a function
-                    statuses = [use] if word == "exit" and use is not name else []
-            if not all(map(is_constant, statuses)):
-                return (True,)
-    return (False,)
 
 
 def _kind_of(flow: Flow, value: Value, depth: int = 2) -> object:
