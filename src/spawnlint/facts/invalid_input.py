@@ -9,6 +9,7 @@ from spawnlint.catalog.records import Gives, Input
 from spawnlint.dataflow.texts import constants
 from spawnlint.dataflow.values import NUMBER, Constant, External, Pending, Value, is_nothing, unedited
 from spawnlint.facts.copies import copied_from
+from spawnlint.facts.python_version import is_in_python_2
 from spawnlint.facts.text_mode import DataType, mode_of, type_of
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import conditions_of
@@ -92,7 +93,7 @@ def _wrong_type(call: SpawnCall, values: list[Value]) -> DataType | None:
     types = {type_of(call.flow, value) for value in values if not _is_empty(call.flow, value)}
     if len(types) != 1 or DataType.UNKNOWN in {mode, *types} or mode in types:
         return None
-    return types.pop()
+    return None if is_in_python_2(call) else types.pop()  # where `str` is bytes
 
 
 def _is_empty(flow: Flow, value: Value) -> bool:

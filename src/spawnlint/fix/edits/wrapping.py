@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from spawnlint.facts.python_version import is_in_python_2
 from spawnlint.fix.edits import Change, insert, line_start, next_line
 from spawnlint.fix.edits.header import is_string, top_level
 from spawnlint.model import WRAPPER_NAME
@@ -59,7 +60,7 @@ def _python_obstacle(call: SpawnCall) -> str | None:
     before = tree.code[line_start(tree, statement.start) : statement.start]
     if b"__future__" in before or (before and _is_joined_to_docstring(statement)):
         return "the call shares a line with a statement that must come first"
-    if b"python2" in tree.code[:40] or call.flow.ask(_print_statements, tree):
+    if is_in_python_2(call):
         return "the helper needs Python 3"
     return None
 
@@ -70,11 +71,6 @@ def _is_joined_to_docstring(statement: Node) -> bool:
     earlier = [raw for raw in top_level(tree) if raw.end_byte <= statement.start and not raw.is_extra]
     has_docstring = bool(earlier) and is_string(earlier[0])
     return has_docstring and all(next_line(tree, raw.end_byte) is None for raw in earlier)
-
-
-def _print_statements(_: Flow, tree: Tree) -> tuple[int, ...]:
-    prints = (at for at in tree.find("print", tree.root) if tree.code.startswith(b"print ", at))
-    return tuple(at for at in prints if tree.at(at).type == "print_statement")
 
 
 def _javascript_obstacle(call: SpawnCall) -> str | None:
