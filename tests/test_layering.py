@@ -7,20 +7,10 @@ from support import ROOT
 
 PACKAGE = ROOT / "src/spawnlint"
 # A layer is a package, or the part of one that is named with a dot.
-LINTER = [
-    *(
-        "model",
-        "settings",
-        "signals",
-        "catalog",
-        "source",
-        "syntax",
-        "modules",
-        "dataflow",
-    ),
-    *("facts", "fix.edits", "rules", "project", "check", "report", "fix", "server", "flake8_plugin", "cli"),
-    "__main__",
-]
+LINTER = """
+    model settings signals catalog source syntax modules dataflow facts fix.edits rules
+    project check report fix server flake8_plugin cli __main__
+""".split()  # noqa: SIM905
 MAY_IMPORT = {name: set(LINTER[:index]) for index, name in enumerate(LINTER)}
 MAY_IMPORT |= {"runtime": set(), "testing": {"runtime"}, "__init__": set()}
 

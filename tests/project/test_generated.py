@@ -4,8 +4,8 @@ import json
 import pytest
 from support import spawnlint, write_files
 
-from spawnlint.project.disk import read_or_none
 from spawnlint.project.generated import is_generated
+from spawnlint.project.reading import read_or_none
 from spawnlint.source.tsconfig import read_tsconfig
 
 JS = 'require("child_process").execSync("jq", { input });\n'

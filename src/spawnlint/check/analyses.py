@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, TypeVar, cast
 from spawnlint.check.imports import LAYOUT, Imports, Scan
 from spawnlint.check.prefilter import module_mentions
 from spawnlint.check.summaries import UNKNOWN
-from spawnlint.dataflow.solver import Flow, TooComplex
+from spawnlint.dataflow.flow import Flow
+from spawnlint.dataflow.solver import TooComplex
 from spawnlint.facts.file import FileFacts
 from spawnlint.modules.graph import exported_words
 from spawnlint.modules.summary import NOTHING, Export, Summary

@@ -6,10 +6,10 @@ import gc
 import marshal
 from typing import TYPE_CHECKING
 
-from spawnlint.check.disk import RecordingDisk
 from spawnlint.check.files import check_or_skip, unanalysed
 from spawnlint.check.knowledge import knowledge_of
 from spawnlint.check.outcome import CLEAN, Checked
+from spawnlint.check.surroundings import RecordedSurroundings
 from spawnlint.check.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -27,11 +27,11 @@ def use(workspace: Workspace) -> None:
 def check_batch(jobs: list[Job]) -> list[tuple[str, Checked]]:
     results = []
     for path, settings in jobs:
-        _workspace.used, disk = frozenset(), RecordingDisk()
-        outcome = check_or_skip(path, settings, _workspace, disk)
-        is_plain = not (outcome or _workspace.used or disk.questions)
+        _workspace.used, surroundings = frozenset(), RecordedSurroundings()
+        outcome = check_or_skip(path, settings, _workspace, surroundings)
+        is_plain = not (outcome or _workspace.used or surroundings.questions)
         results.append(
-            (path, CLEAN if is_plain else Checked(outcome, _workspace.used, tuple(disk.questions)))
+            (path, CLEAN if is_plain else Checked(outcome, _workspace.used, tuple(surroundings.questions)))
         )
         # With the collector off, all that a file left is still young, and is freed in one cheap pass.
         if gc.get_count()[0] > 20_000:

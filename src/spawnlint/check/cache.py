@@ -113,7 +113,7 @@ class Cache:
 
 
 def _answer(method: str, arguments: tuple[object, ...]) -> object:
-    from spawnlint.check.disk import answer_to
+    from spawnlint.check.surroundings import answer_to
 
     return answer_to(method, arguments)
 

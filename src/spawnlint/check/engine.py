@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from spawnlint.catalog.helper import is_helper
 from spawnlint.check.analyses import Analyses, modules_used_by
 from spawnlint.check.attribution import attributed
-from spawnlint.check.disk import DISK, Disk
 from spawnlint.check.findings import finding_for, helper_findings
 from spawnlint.check.silencing import Silencer
+from spawnlint.check.surroundings import SURROUNDINGS, Surroundings
 from spawnlint.check.workspace import Workspace
 from spawnlint.dataflow.solver import TooComplex
 from spawnlint.rules import RULES
@@ -53,9 +53,9 @@ def analyse(
     *,
     honours_noqa: bool = True,
     with_fixes: bool = True,
-    disk: Disk = DISK,
+    surroundings: Surroundings = SURROUNDINGS,
 ) -> list[Finding]:
-    """`check`, for a file that has passed the prefilter. Only the fixes ask anything of `disk`."""
+    """`check`, for a file that has passed the prefilter. Only the fixes ask anything of `surroundings`."""
     if is_helper(source.data):
         return helper_findings(source, settings, with_fix=with_fixes)
     analyses = workspace.imports_with(settings).analyses
@@ -63,7 +63,10 @@ def analyse(
     def work() -> list[Finding]:
         facts = analyses.facts_of_checked(source, settings)
         problems, own = _problems(analyses, facts, settings, honours_noqa), facts.flow.tree.source
-        findings = [finding_for(own, *each, settings, with_fix=with_fixes, disk=disk) for each in problems]
+        findings = [
+            finding_for(own, *each, settings, with_fix=with_fixes, surroundings=surroundings)
+            for each in problems
+        ]
         workspace.used = modules_used_by(facts)
         analyses.release(facts)
         return findings

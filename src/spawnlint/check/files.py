@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from spawnlint.check.disk import DISK, Disk
 from spawnlint.check.outcome import Outcome, Skipped
+from spawnlint.check.surroundings import SURROUNDINGS, Surroundings
 from spawnlint.check.workspace import Workspace
 from spawnlint.modules.disk import LARGEST_FILE as LARGEST_FILE
 from spawnlint.source.decode import Undecodable, is_wide, load
@@ -25,7 +25,9 @@ def check_file(path: str, settings: Settings, workspace: Workspace | None = None
     return [] if isinstance(outcome, Skipped) else outcome
 
 
-def check_or_skip(path: str, settings: Settings, workspace: Workspace, disk: Disk = DISK) -> Outcome:
+def check_or_skip(
+    path: str, settings: Settings, workspace: Workspace, surroundings: Surroundings = SURROUNDINGS
+) -> Outcome:
     needs_text = not settings.shortcuts or "SPW002" in settings.codes
     if path.endswith(_DECLARATIONS) and not needs_text:
         return []
@@ -36,7 +38,7 @@ def check_or_skip(path: str, settings: Settings, workspace: Workspace, disk: Dis
         if workspace.imports_with(settings).is_plainly_clean(path, kind) and not needs_text:
             return []
         raw = workspace.disk.load(path)
-        if settings.skips_generated and disk.text_shows_generated(path, raw):
+        if settings.skips_generated and surroundings.text_shows_generated(path, raw):
             return Skipped.GENERATED
         if (
             kind == "python"
@@ -44,7 +46,7 @@ def check_or_skip(path: str, settings: Settings, workspace: Workspace, disk: Dis
             and workspace.may_hold_finding(path, kind, raw, settings)
         ):
             return Skipped.SILENCED
-        return check_bytes(path, kind, raw, settings, workspace=workspace, disk=disk)
+        return check_bytes(path, kind, raw, settings, workspace=workspace, surroundings=surroundings)
     except OSError as error:
         return unanalysed(path, f"the file cannot be read ({error.strerror})", settings) if kind else []
     except Exception as error:  # a fault of ours must neither stop the other files nor pass this one
@@ -60,7 +62,7 @@ def check_bytes(
     *,
     on_disk: bool = True,
     workspace: Workspace | None = None,
-    disk: Disk = DISK,
+    surroundings: Surroundings = SURROUNDINGS,
 ) -> list[Finding]:
     if len(raw) > LARGEST_FILE:
         return unanalysed(path, f"the file is above the limit of {LARGEST_FILE >> 20} MiB", settings)
@@ -70,7 +72,7 @@ def check_bytes(
     from spawnlint.check.engine import analyse
 
     try:
-        return analyse(load(path, kind, raw, on_disk=on_disk), settings, workspace, disk=disk)
+        return analyse(load(path, kind, raw, on_disk=on_disk), settings, workspace, surroundings=surroundings)
     except Undecodable as error:
         return unanalysed(path, str(error), settings)
 

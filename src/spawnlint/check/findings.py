@@ -7,8 +7,8 @@ import zlib
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from spawnlint.check.disk import DISK, Disk
 from spawnlint.check.fingerprint import fingerprints
+from spawnlint.check.surroundings import SURROUNDINGS, Surroundings
 from spawnlint.model import WRAPPER_NAME, Edit, Finding, Fix
 from spawnlint.rules import RULES
 from spawnlint.settings import Settings
@@ -25,7 +25,7 @@ def finding_for(
     settings: Settings,
     *,
     with_fix: bool = True,
-    disk: Disk = DISK,
+    surroundings: Surroundings = SURROUNDINGS,
 ) -> Finding:
     labels = [source.label(problem.mark.span)]
     start, end = problem.region.span
@@ -34,7 +34,7 @@ def finding_for(
         labels.append(noted.source.label(noted.span, note))
     if problem.spawned_at:
         labels.append(problem.spawned_at.source.label(problem.spawned_at.span, "spawned here"))
-    fix = _fix_for(source, problem, settings, disk) if with_fix else None
+    fix = _fix_for(source, problem, settings, surroundings) if with_fix else None
     fingerprint, *older = fingerprints(problem.region)
     return Finding(
         source.path,
@@ -57,7 +57,9 @@ def checksum_of(source: Source) -> int:
     return zlib.crc32(source.data)
 
 
-def _fix_for(checked: Source, problem: Problem, settings: Settings, disk: Disk) -> Fix | str | None:
+def _fix_for(
+    checked: Source, problem: Problem, settings: Settings, surroundings: Surroundings
+) -> Fix | str | None:
     """A fix, or the reason why it is held back."""
     from spawnlint.dataflow.solver import TooComplex
 
@@ -71,12 +73,12 @@ def _fix_for(checked: Source, problem: Problem, settings: Settings, disk: Disk) 
     if source is not checked and not any(WRAPPER_NAME in each.text for each in changes):
         return None  # what suits this caller may not suit the others
     if reason := _why_untouchable(
-        source, disk, may_be_generated=source is not checked or not settings.skips_generated
+        source, surroundings, may_be_generated=source is not checked or not settings.skips_generated
     ):
         return reason
     risk = rewrite.risk
     if rewrite.scripts and not risk:
-        risk = disk.stream_need(os.path.dirname(checked.path), rewrite.scripts)
+        risk = surroundings.stream_need(os.path.dirname(checked.path), rewrite.scripts)
     edits = tuple(
         Edit(each.region.span, source.locate(each.region.span), each.text, each.is_shared) for each in changes
     )
@@ -87,14 +89,14 @@ def _fix_for(checked: Source, problem: Problem, settings: Settings, disk: Disk) 
 
 
 @lru_cache(maxsize=1)
-def _why_untouchable(source: Source, disk: Disk, *, may_be_generated: bool) -> str | None:
+def _why_untouchable(source: Source, surroundings: Surroundings, *, may_be_generated: bool) -> str | None:
     if source.container == "notebook":
         return "notebooks are not rewritten"
-    if may_be_generated and disk.is_generated(source):
+    if may_be_generated and surroundings.is_generated(source):
         return "generated files are not rewritten"
     return (
         "the file is reached through a link that leaves the project"
-        if disk.leaves_project(source.path)
+        if surroundings.leaves_project(source.path)
         else None
     )
 

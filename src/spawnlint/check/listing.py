@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from spawnlint.facts.shell_text import HOLE
+from spawnlint.facts.shells.sketches import HOLE
 
 if TYPE_CHECKING:
     from spawnlint.check.workspace import Workspace

@@ -18,7 +18,7 @@ class Skipped(Enum):
 Outcome = list[Finding] | Skipped
 Question = tuple[
     str, tuple[object, ...], object
-]  # a method of `check.disk.Disk`, its arguments and its answer
+]  # a method of `check.surroundings.Disk`, its arguments and its answer
 
 
 class Checked(NamedTuple):

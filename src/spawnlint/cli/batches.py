@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import psutil
 
-from spawnlint.project.disk import read_or_none
 from spawnlint.project.git import private_file
+from spawnlint.project.reading import read_or_none
 from spawnlint.source.jsonc import parse_object
 
 if TYPE_CHECKING:

@@ -6,12 +6,12 @@ import os
 import sys
 
 from spawnlint.catalog.helper import JAVASCRIPT_HELPER_EXTENSIONS
-from spawnlint.check.disk import DISK
+from spawnlint.check.surroundings import SURROUNDINGS
 from spawnlint.cli.console import write
 from spawnlint.fix.helper_files import is_helper_file, is_module, text_for
 from spawnlint.fix.writing import require_writable, write_atomically
 from spawnlint.model import SpawnlintError
-from spawnlint.project.disk import read_or_none
+from spawnlint.project.reading import read_or_none
 from spawnlint.report import printable
 
 _EXTENSIONS = (".py", *JAVASCRIPT_HELPER_EXTENSIONS)
@@ -24,7 +24,7 @@ def write_helper(file: str) -> int:
     exists = os.path.lexists(path)
     if exists and not is_helper_file(path):
         raise SpawnlintError(f"{file} is not spawnlint's helper, so it was left as it is")
-    if DISK.leaves_project(path):
+    if SURROUNDINGS.leaves_project(path):
         raise SpawnlintError(f"{file} is reached through a link that leaves the project")
     data = text_for(path, is_module(path)).encode()
     if read_or_none(path) == data:

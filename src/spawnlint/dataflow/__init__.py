@@ -1,4 +1,4 @@
-"""Following values through one file, on demand, for any language.
+"""Following values through a file and what it imports, on demand, for any language.
 
 The modules here call one another through `Flow`, which remembers every answer and breaks cycles.
 """

@@ -13,8 +13,8 @@ from spawnlint.syntax.annotations import declared_types
 from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.dataflow.places import Place
-    from spawnlint.dataflow.solver import Flow
     from spawnlint.syntax.forms import Node
 
 

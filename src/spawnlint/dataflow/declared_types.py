@@ -20,7 +20,7 @@ from spawnlint.syntax import forms
 from spawnlint.syntax.annotations import Type, declared_types
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.syntax.forms import Node
 
 _NUMBER_TYPES = frozenset({"int", "float", "bool", "number", "boolean", "bigint"})

@@ -14,8 +14,8 @@ from spawnlint.syntax.damage import note_damaged_callee, note_damaged_mention
 from spawnlint.syntax.targets import access_at, binder_of, call_of
 
 if TYPE_CHECKING:
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.dataflow.invocations import Invocation
-    from spawnlint.dataflow.solver import Flow
     from spawnlint.syntax.forms import Node
 
 _CALL_TYPES = ("call", "call_expression", "new_expression")

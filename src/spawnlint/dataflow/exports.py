@@ -21,7 +21,7 @@ from spawnlint.syntax import forms
 from spawnlint.syntax.targets import binder_of
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.modules.summary import Export, Summary
     from spawnlint.source.text import Source
     from spawnlint.syntax.forms import Node
@@ -87,7 +87,7 @@ def _exported(flow: Flow, module: str, name: str) -> Values:
         members = whole if name == "default" else flow.member(whole, name, tree.root)
         members += _properties_of_function(flow, tree, name) if name != "default" else ()
         if set(members) == {ABSENT} and any(
-            found.span for each in whole for found in flow.lookup(each, name)
+            found.region for each in whole for found in flow.lookup(each, name)
         ):
             return (ABSENT,)  # it is there, and undefined
         return tuple(each for each in members if each is not ABSENT and type(unedited(each)) is not Unknown)

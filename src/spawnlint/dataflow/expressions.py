@@ -48,7 +48,7 @@ from spawnlint.syntax.forms import Node
 from spawnlint.syntax.targets import binder_of, call_of, is_augmented
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
 
 
 def evaluate(flow: Flow, node: Node, frame: Frame | None) -> Values:

@@ -28,7 +28,7 @@ from spawnlint.syntax.control import conditions_of
 from spawnlint.syntax.targets import binder_of, last_name
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.syntax.forms import Node
 
 _OBJECTS = (Record, Items, Many, Closure)
@@ -145,7 +145,7 @@ def _has_key(flow: Flow, mapping: Node, key: Node, frame: Frame) -> bool | None:
     if not isinstance(key.form, forms.Literal) or {type(value) for value in values} != {Record}:
         return None
     found = flow.local.lookup(Pending(mapping, frame), str(key.form.value))
-    return _agreed(True if each.span else False if each.value is ABSENT else None for each in found)
+    return _agreed(True if each.region else False if each.value is ABSENT else None for each in found)
 
 
 def _is_of_type(value: Value, names: set[str]) -> bool | None:

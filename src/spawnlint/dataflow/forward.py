@@ -18,7 +18,7 @@ from spawnlint.syntax.damage import note_damaged_token
 from spawnlint.syntax.targets import access_at, binder_of, call_of, last_name, member_of
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.syntax.forms import Node
     from spawnlint.syntax.tree import Tree
 

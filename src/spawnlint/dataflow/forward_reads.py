@@ -11,7 +11,7 @@ from spawnlint.syntax import forms
 from spawnlint.syntax.targets import binder_of
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.syntax.forms import Node
     from spawnlint.syntax.tree import Tree
 

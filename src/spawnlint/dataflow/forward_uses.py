@@ -30,8 +30,8 @@ from spawnlint.syntax.forms import Node
 from spawnlint.syntax.targets import call_of, last_name
 
 if TYPE_CHECKING:
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.dataflow.invocations import Invocation
-    from spawnlint.dataflow.solver import Flow
 
 ESCAPES = (Move.PASSED, Move.STORED, Move.RETURNED)
 LISTENS = ("on", "once", "addListener", "prependListener", "prependOnceListener")

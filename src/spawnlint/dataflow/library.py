@@ -44,7 +44,7 @@ from spawnlint.syntax.forms import Node
 from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
 
 
 def result(flow: Flow, node: Node, call: forms.Call, frame: Frame | None) -> Values | None:

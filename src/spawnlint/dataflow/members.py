@@ -38,18 +38,18 @@ from spawnlint.dataflow.values import (
 from spawnlint.syntax.control import completes_cover
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.source.text import Region
     from spawnlint.syntax.forms import Node
 
 
 class Found:
-    """One possibility for a key. `span` is where the key is written, if it is visible."""
+    """One possibility for a key. `region` is where the key is written, if it is visible."""
 
-    __slots__ = ("span", "value")
+    __slots__ = ("region", "value")
 
-    def __init__(self, value: Value, span: Region | None = None) -> None:
-        self.value, self.span = value, span
+    def __init__(self, value: Value, region: Region | None = None) -> None:
+        self.value, self.region = value, region
 
 
 MISSING = Found(ABSENT)
@@ -101,7 +101,7 @@ def lookup(flow: Flow, container: Value, key: str) -> tuple[Found, ...]:
 
 def _identity(found: Found) -> object:
     value = found.value
-    return (value.reason, value.parameter) if not found.span and type(value) is Unknown else found
+    return (value.reason, value.parameter) if not found.region and type(value) is Unknown else found
 
 
 def _is_record(value: Value) -> bool:
@@ -114,7 +114,7 @@ def _search(flow: Flow, fields: Sequence[Field], key: str, found: list[Found]) -
         if field.key is None:
             inner = flow.lookup(field.value or ABSENT, key)
             found += [each for each in inner if each is not MISSING]
-            if inner and all(each.span or is_speculative(each.value) for each in inner):
+            if inner and all(each.region or is_speculative(each.value) for each in inner):
                 return True
             continue
         if isinstance(field.key, str):
@@ -124,7 +124,7 @@ def _search(flow: Flow, fields: Sequence[Field], key: str, found: list[Found]) -
         if keys is None:
             found += [_UNSEEN] if field.value else []
         elif key in keys:
-            found.append(Found(field.value, field.span) if field.value else MISSING)
+            found.append(Found(field.value, field.region) if field.value else MISSING)
             if len(keys) == 1:
                 return True
     return False
@@ -146,7 +146,7 @@ def _search_edited(flow: Flow, value: Edited, key: str) -> list[Found]:
     for edit in reversed(latest):
         if not edit.is_default:
             _search(flow, edit.fields, key, found)
-        elif not all(each.span or is_speculative(each.value) for each in found):
+        elif not all(each.region or is_speculative(each.value) for each in found):
             if edit.site.owner is value.use.owner and completes_cover(edit.site, value.use, set()):
                 found = [each for each in found if each is not MISSING]
             _search(flow, edit.fields, key, found)
@@ -222,7 +222,7 @@ def _member(flow: Flow, container: Value, key: object, use: Node) -> Values:
     for found in flow.lookup(container, str(key)):
         if found is _UNSEEN and type(base) is External:
             values += _external_member(flow, base, str(key))
-        elif not found.span and type(hidden := found.value) is Unknown:
+        elif not found.region and type(hidden := found.value) is Unknown:
             values.append(
                 member_value := Unknown(use, hidden.reason, None if hidden.is_nested else hidden.parameter)
             )

@@ -30,8 +30,8 @@ from spawnlint.syntax.forms import Node
 from spawnlint.syntax.targets import access_at, call_of, last_name, member_of
 
 if TYPE_CHECKING:
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.dataflow.places import Place
-    from spawnlint.dataflow.solver import Flow
 
 EVERY_KEY = Value()
 # A mutation of one of these keys is also sought inside the functions that the mapping is passed to.
@@ -237,7 +237,7 @@ def fields_given(flow: Flow, behaviour: str, call: forms.Call, frame: Frame | No
             if not all(is_falsy(flag) for values in flags for flag in values):
                 found = flow.lookup(Pending(descriptor, frame), "value")
                 described = OneOf(
-                    tuple(each.value if each.span else Pending(descriptor, frame) for each in found)
+                    tuple(each.value if each.region else Pending(descriptor, frame) for each in found)
                 )
                 return [Field(Pending(key, frame), described, key.region)]
     return []

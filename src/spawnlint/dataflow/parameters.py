@@ -33,8 +33,8 @@ from spawnlint.syntax import forms
 from spawnlint.syntax.targets import call_of, last_name
 
 if TYPE_CHECKING:
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.dataflow.invocations import Invocation
-    from spawnlint.dataflow.solver import Flow
     from spawnlint.syntax.forms import Node
 
 
@@ -140,19 +140,19 @@ def callers_of(flow: Flow, function: Node) -> tuple[Callers]:
     if owner:
         # Only the class's name is followed: its instances look the same, and go everywhere.
         class_name = getattr(owner.form, "name", None)
-        carriers = flow.places.variable(class_name).reads if class_name else []
+        aliases = flow.places.variable(class_name).reads if class_name else []
     else:
-        carriers = reach(flow, _mentions_of(flow, function, name), is_wanted)
+        aliases = reach(flow, _mentions_of(flow, function, name), is_wanted)
     calls, is_passed_on = [], False
-    for carrier in carriers:
+    for alias in aliases:
         made = [
             (call, each.arguments)
-            for call in calls_using(flow, carrier)
+            for call in calls_using(flow, alias)
             for each in _of(flow, call)
             if is_wanted(each.target)
         ]
         calls += made
-        is_passed_on = is_passed_on or not (made or _stays_here(carrier))
+        is_passed_on = is_passed_on or not (made or _stays_here(alias))
     calls = list({id(arguments): (call, arguments) for call, arguments in calls}.values())
     is_script = flow.language.name == "python" and any(not call.owner.depth for call, _ in calls)
     is_private = is_script or not flow.language.is_public(function)
@@ -166,14 +166,14 @@ def _of(flow: Flow, call: Node) -> tuple[Invocation, ...]:
     return () if is_spawn else found
 
 
-def _stays_here(carrier: Node) -> bool:
-    above = carrier.parent.form
-    if isinstance(carrier.form, forms.Assign) and carrier.parent.form is forms.OTHER:
+def _stays_here(alias: Node) -> bool:
+    above = alias.parent.form
+    if isinstance(alias.form, forms.Assign) and alias.parent.form is forms.OTHER:
         return True
     if isinstance(above, forms.Assign):
         return isinstance(above.target.form, forms.Name)
-    is_definition = isinstance(carrier.form, forms.Function) or isinstance(above, forms.Function)
-    return bool(call_of(carrier)) or (is_definition and not isinstance(above, forms.Call | forms.Jump))
+    is_definition = isinstance(alias.form, forms.Function) or isinstance(above, forms.Function)
+    return bool(call_of(alias)) or (is_definition and not isinstance(above, forms.Call | forms.Jump))
 
 
 def _mentions_of(flow: Flow, function: Node, name: Node | None) -> list[Node]:

@@ -14,7 +14,7 @@ from spawnlint.syntax.forms import Node
 from spawnlint.syntax.targets import access_at, binder_of, is_augmented, last_name, member_of, site_of
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
 
 _HOISTED = ("function_declaration", "generator_function_declaration", "for_in_clause")
 

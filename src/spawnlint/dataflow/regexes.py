@@ -11,7 +11,7 @@ from spawnlint.dataflow.texts import constant_strings
 from spawnlint.dataflow.values import Unknown, Value, is_speculative, unedited
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
 
 _TOKEN = (
     r"(?s)\[\^?(?:[^\]\\]|\\.)*\]|\\(?:[pP]\{\w*\}|x\w\w|u\w{4}|.)|\(\?[a-zA-Z]+\)"

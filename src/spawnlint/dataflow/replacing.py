@@ -14,7 +14,7 @@ from spawnlint.dataflow.values import Constant, Frame, OneOf, Text, Value, Value
 from spawnlint.syntax.behaviour import Behaviour
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
 
 
 def by_function(flow: Flow, behaviour: str, given: Sequence[Value], frame: Frame | None) -> Values | None:

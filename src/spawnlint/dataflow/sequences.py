@@ -27,7 +27,7 @@ from spawnlint.dataflow.values import (
 from spawnlint.syntax import forms
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.syntax.forms import Node
 
 _LONGEST, _KEPT = 200, 20  # of a longer list, only the first items keep their places

@@ -1,110 +1,80 @@
-"""The questions that can be asked about one file's values, and which part of the analysis answers each."""
+"""The solver: answers each question once, breaks cycles, and keeps to the budget."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cached_property
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
 
-from spawnlint.dataflow import budget, exports, expressions, invocations, members, parameters, variables
-from spawnlint.dataflow.fixpoint import Solver
-from spawnlint.dataflow.fixpoint import TooComplex as TooComplex
-from spawnlint.dataflow.names import KnownNames
-from spawnlint.dataflow.places import Place, Places
-from spawnlint.dataflow.values import OneOf, Pending, Reason, Unknown, Value, Values, distinct
+from spawnlint.dataflow import budget
 
-if TYPE_CHECKING:
-    from spawnlint.dataflow.values import Frame
-    from spawnlint.settings import Settings
-    from spawnlint.syntax.forms import Node
-    from spawnlint.syntax.tree import Tree
+Answer = TypeVar("Answer")
+
+_MOST_ANSWERS_REDONE = 200
 
 
-class Flow(Solver):
-    """`tree` is the file being checked. A node may also be in a file that it imports.
+class TooComplex(Exception):
+    """Following the file's values would take far longer than its size justifies."""
 
-    No answer is shared between two checked files, so the order in which they are checked changes nothing.
-    """
 
-    def __init__(
-        self,
-        tree: Tree,
-        settings: Settings,
-        imports: exports.Imports,
-        effort: budget.Effort = budget.THOROUGH,
-        whole: Flow | None = None,
-    ) -> None:
-        # Without shortcuts every call is asked about, not just the few that spawn.
-        super().__init__((1 if settings.shortcuts else 20) * budget.steps_for_file(len(tree.code)), effort)
-        self.tree, self.language, self.shortcuts = tree, tree.language, settings.shortcuts
-        self.settings, self.imports = settings, imports
-        self.is_thorough = whole is None
-        self._by_effort: dict[budget.Effort, Flow] = whole._by_effort if whole else {effort: self}
-        self.names: KnownNames = whole.names if whole else KnownNames(tree.language.name, settings.wrappers)
-        self.places: Places = whole.places if whole else Places(self)
+class Solver:
+    """A question is a function of the solver and some hashable arguments, and its answer is a tuple."""
 
-    @cached_property
-    def brief(self) -> Flow:
-        """Looks into few other functions, for commands."""
-        return self._with_effort(budget.BRIEF)
+    def __init__(self, steps: int, effort: budget.Effort) -> None:
+        self.effort = effort
+        self.call_depth = 0  # how many functions the current question has been followed into, or out of
+        self._steps_left, self._question_steps_left = steps, 0
+        self._answers: dict[Hashable, Any] = {}
+        self._provisional: dict[Hashable, Any] = {}  # being worked out, or resting on an answer that is
+        self._incomplete = 0  # counts the times that a cycle or a limit has cut an answer short
 
-    @cached_property
-    def local(self) -> Flow:
-        """Looks into no other function, for when that could hardly change the answer."""
-        return self._with_effort(budget.LOCAL)
+    def spend(self, steps: int) -> None:
+        self._steps_left -= steps
+        if self.call_depth > self.effort.free_calls:
+            self._question_steps_left -= steps
+        if self._steps_left < 0:
+            raise TooComplex
 
-    def _with_effort(self, effort: budget.Effort) -> Flow:
-        if effort not in self._by_effort:
-            self._by_effort[effort] = Flow(self.tree, self.settings, self.imports, effort, self)
-        return self._by_effort[effort]
+    def ask(self, question: Callable[..., tuple[Answer, ...]], *about: Hashable) -> tuple[Answer, ...]:
+        """`question(self, *about)`, remembered. A question that depends on itself adds nothing."""
+        key = (question, *about)
+        answer: tuple[Answer, ...] | None = self._answers.get(key)
+        if answer is not None:
+            return answer
+        provisional = self._provisional
+        if key in provisional:
+            self._incomplete += 1
+            return tuple(provisional[key])
+        is_outermost, incomplete = not provisional, self._incomplete
+        if is_outermost:
+            self._question_steps_left = self.effort.steps
+        provisional[key] = ()
+        try:
+            answer = question(self, *about)
+        except BaseException:
+            provisional.clear()
+            raise
+        self.spend(1 + len(answer) // 4)
+        if incomplete == self._incomplete or is_outermost:
+            self._answers[key] = answer
+            del provisional[key]
+        else:
+            provisional[key] = answer
+        if is_outermost and provisional:
+            # Asked afresh, these may get fuller answers. Redoing very many would take quadratic time.
+            self._answers.update(provisional if len(provisional) > _MOST_ANSWERS_REDONE else ())
+            provisional.clear()
+        return answer
 
-    def forget(self) -> None:
-        """Frees the answers at once. They are in cycles, which only a full collection would find."""
-        for flow in self._by_effort.values():
-            flow._answers.clear()
-
-    def values(self, node: Node, frame: Frame | None = None) -> Values:
-        """What an expression can be, or what a target is given."""
-        return self.ask(expressions.evaluate, node, frame)
-
-    def force(self, value: Value) -> Values:
-        if type(value) is Pending:
-            return self.ask(expressions.evaluate, value.node, value.frame)
-        if type(value) is OneOf:
-            return distinct(forced for each in value.values for forced in self.force(each))
-        return (value,)
-
-    def lookup(self, container: Value, key: str) -> tuple[members.Found, ...]:
-        """What a mapping can hold under a key."""
-        return self.ask(members.lookup, container, key)
-
-    def member(self, containers: Values, key: str, use: Node) -> Values:
-        return members.member(self, containers, key, use)
-
-    def invocations(self, call: Node, frame: Frame | None = None) -> tuple[invocations.Invocation, ...]:
-        """What a call can run, and with which arguments."""
-        return self.ask(invocations.resolve, call, frame)
-
-    def assigned(self, target: Node, frame: Frame | None) -> Values:
-        return self.ask(variables.assigned, target, frame)
-
-    def read(self, place: Place, use: Node, frame: Frame | None = None) -> Values:
-        return variables.read(self, place, use, frame)
-
-    def imported(self, specifier: str, importer: Node) -> Value:
-        """The module that an import names."""
-        return exports.module_named(self, specifier, importer.tree)
-
-    def parameter(self, parameter: Node, frame: Frame | None) -> Values:
-        if frame and (frame.is_call or frame.is_probe):  # no callers are searched for
-            return parameters.received(self, parameter, frame) or (Unknown(parameter),)
-        return self._across_call(parameters.received, parameter, frame) or (Unknown(parameter),)
-
-    def returned(self, function: Node, frame: Frame | None) -> Values:
-        return self._across_call(expressions.returned, function, frame)
-
-    def _across_call(self, question: Callable[..., Values], node: Node, frame: Frame | None) -> Values:
-        if self.effort is budget.LOCAL:
-            return (Unknown(node),)
-        values = self.ask_across_call(question, node, frame)
-        return (Unknown(node, Reason.LIMIT),) if values is None else values
+    def ask_across_call(
+        self, question: Callable[..., tuple[Answer, ...]], *about: Hashable
+    ) -> tuple[Answer, ...] | None:
+        """`ask`, about another function. None where the current question cannot afford that."""
+        depth = self.effort.most_calls if self._question_steps_left > 0 else self.effort.free_calls
+        if self.call_depth >= depth:
+            self._incomplete += self.effort is budget.THOROUGH  # from nearer by, it may get an answer
+            return None
+        self.call_depth += 1
+        try:
+            return self.ask(question, *about)
+        finally:
+            self.call_depth -= 1

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from spawnlint.dataflow.values import NUMBER, Constant, Text, Value, is_speculative, unedited
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
 
 _LONGEST_CONSTANT = 1000
 _FIELDS = {

@@ -11,7 +11,7 @@ from spawnlint.syntax.control import can_precede, completes_cover, loops_around
 from spawnlint.syntax.targets import call_of
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.syntax.forms import Node
 
 Event = TypeVar("Event")

@@ -135,10 +135,10 @@ UNKNOWN_MODULE = "?"  # starts the path of an import whose name cannot be seen
 class Field:
     """A key and its value. With no key the value is spread; with no value the key is removed."""
 
-    __slots__ = ("key", "span", "value")
+    __slots__ = ("key", "region", "value")
 
-    def __init__(self, key: str | Value | None, value: Value | None, span: Region | None = None) -> None:
-        self.key, self.value, self.span = key, value, span
+    def __init__(self, key: str | Value | None, value: Value | None, region: Region | None = None) -> None:
+        self.key, self.value, self.region = key, value, region
 
 
 class Record(Value):

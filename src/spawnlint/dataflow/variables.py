@@ -42,7 +42,7 @@ from spawnlint.syntax.forms import Node
 from spawnlint.syntax.targets import call_of, member_of, site_of
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
 
 
 def read_name(flow: Flow, node: Node, name: str, frame: Frame | None) -> Values:

@@ -30,7 +30,7 @@ from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
     from spawnlint.catalog.records import Api
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.syntax.forms import Node
 
 
@@ -93,7 +93,7 @@ def _python(flow: Flow, api: Api, arguments: Arguments, call: Node) -> Signature
     options = Record(call, keywords)
 
     def named(*keys: str) -> Value | None:
-        values = tuple(found.value for key in keys for found in flow.lookup(options, key) if found.span)
+        values = tuple(found.value for key in keys for found in flow.lookup(options, key) if found.region)
         return OneOf(values) if values else None
 
     listed = None
@@ -126,7 +126,7 @@ def _with_optional_list(flow: Flow, command: Value, second: Value, third: Value)
     lists, options = [], []
     for value in flow.force(second):
         kind = type(unedited(value))
-        is_given_keys = type(value) is Edited and any(found.span for found in flow.lookup(value, "input"))
+        is_given_keys = type(value) is Edited and any(found.region for found in flow.lookup(value, "input"))
         if kind is Record or (
             kind in (Unknown, External) and (is_given_keys or (ends_there and not is_named_as_list))
         ):

@@ -15,7 +15,7 @@ from spawnlint.dataflow.values import (
 )
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.facts.arguments import Signature
 
 _NEVER_MISSING = (
@@ -48,7 +48,7 @@ class Command:
     @property
     def programs(self) -> list[str]:
         """The first word of each command line, as far as it is constant."""
-        from spawnlint.facts.shell_text import sketches
+        from spawnlint.facts.shells.sketches import sketches
 
         texts = (text for argv in self.argvs if argv for text in sketches(self._flow, argv[0]))
         return [words[0] for text in texts if (words := text.split())]

@@ -34,7 +34,7 @@ from spawnlint.syntax.forms import Node
 from spawnlint.syntax.targets import binder_of, is_augmented, last_name
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
 
 _DEEPEST_CALL = 6
 _MOST_CALLERS = 30
@@ -110,7 +110,7 @@ def _fields(flow: Flow, container: Value, key: str) -> list[Value] | None:
         return None
     found = [each for record in records for each in flow.lookup(record, key)]
     return (
-        [each.value for each in found] if all(each.span or each.value is ABSENT for each in found) else None
+        [each.value for each in found] if all(each.region or each.value is ABSENT for each in found) else None
     )
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from spawnlint.catalog.records import Gives
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.tree import Tree
 

@@ -14,7 +14,7 @@ from spawnlint.syntax.control import conditions_of
 from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.facts.spawn import SpawnCall
 
 _DEEPEST_SPREAD = 12

@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from spawnlint.dataflow.discovery import Discovery, ModuleMentions
-from spawnlint.facts.exported import summarise
-from spawnlint.facts.routes import Routes
+from spawnlint.facts.routing.exported import summarise
+from spawnlint.facts.routing.routes import Routes
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
-    from spawnlint.facts.kill_guard import KillGuard
+    from spawnlint.dataflow.flow import Flow
+    from spawnlint.facts.children.kill_guard import KillGuard
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.modules.summary import Summary
     from spawnlint.syntax.forms import Node
@@ -43,7 +43,7 @@ class FileFacts:
     def kill_guards(self) -> list[KillGuard]:
         if not self.flow.tree.has("killed"):
             return []
-        from spawnlint.facts.kill_guard import kill_guards
+        from spawnlint.facts.children.kill_guard import kill_guards
 
         return kill_guards(self.flow)
 

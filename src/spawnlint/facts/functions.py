@@ -12,7 +12,7 @@ from spawnlint.syntax import forms
 from spawnlint.syntax.targets import call_of, last_name, member_of
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.syntax.forms import Node
 
 _NAME_TYPES = ("identifier", "shorthand_property_identifier", "this")

@@ -16,7 +16,7 @@ from spawnlint.syntax.control import conditions_of
 from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.source.text import Region
     from spawnlint.syntax.forms import Node
@@ -57,7 +57,7 @@ def has_stdin_beside_input(call: SpawnCall) -> bool:
 
 def wrong_writes(call: SpawnCall) -> Iterator[tuple[Region, DataType]]:
     """Each `communicate` and `stdin.write` that gives the child's pipe the type that it does not take."""
-    from spawnlint.facts.child import child_of
+    from spawnlint.facts.children.child import child_of
 
     if not (child := child_of(call)):
         return

@@ -25,8 +25,8 @@ from spawnlint.dataflow.values import (
 
 if TYPE_CHECKING:
     from spawnlint.catalog.records import Api
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.dataflow.members import Found
-    from spawnlint.dataflow.solver import Flow
     from spawnlint.source.text import Region
     from spawnlint.syntax.forms import Node
 
@@ -54,15 +54,15 @@ class Option:
     def set_at(self) -> Region | None:
         """Where a visible key gives it a value that may count: not `None`, nor falsy in JavaScript."""
         for found in self.found:
-            if found.span and not _is_all_unset(self._flow.local.force(found.value), self._is_unset):
-                return found.span
+            if found.region and not _is_all_unset(self._flow.local.force(found.value), self._is_unset):
+                return found.region
         return None
 
     @property
     def is_hidden(self) -> bool:
         """Whether it may come from options that cannot be seen."""
         return any(
-            not found.span and found.value is not ABSENT and not is_speculative(found.value)
+            not found.region and found.value is not ABSENT and not is_speculative(found.value)
             for found in self.found
         )
 

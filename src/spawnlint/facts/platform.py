@@ -13,14 +13,14 @@ from spawnlint.dataflow.texts import constants
 from spawnlint.dataflow.values import Constant, External, OneOf, Pending, Unknown, Value, is_falsy, unedited
 from spawnlint.facts import guesses
 from spawnlint.facts.copies import copied_from
-from spawnlint.facts.matching import cases_around
+from spawnlint.facts.taint.matching import cases_around
 from spawnlint.syntax import forms
 from spawnlint.syntax.control import conditions_of
 from spawnlint.syntax.forms import Node
 from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.dataflow.values import Frame
 
 WINDOWS, LINUX, MACOS = range(3)

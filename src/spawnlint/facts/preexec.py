@@ -21,7 +21,7 @@ from spawnlint.syntax import forms
 from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.source.text import Region
     from spawnlint.syntax.forms import Node

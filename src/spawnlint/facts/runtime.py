@@ -9,7 +9,7 @@ from spawnlint.syntax import forms
 from spawnlint.syntax.targets import binder_of, member_of
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.forms import Node
     from spawnlint.syntax.tree import Tree

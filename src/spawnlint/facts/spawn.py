@@ -15,8 +15,8 @@ from spawnlint.facts.options import Options
 
 if TYPE_CHECKING:
     from spawnlint.catalog.records import Api
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.dataflow.invocations import Invocation
-    from spawnlint.dataflow.solver import Flow
     from spawnlint.dataflow.values import Frame
     from spawnlint.source.text import Region
     from spawnlint.syntax.forms import Node

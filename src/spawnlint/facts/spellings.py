@@ -6,10 +6,10 @@ from itertools import islice, product
 from typing import TYPE_CHECKING
 
 from spawnlint.dataflow.values import Constant, Many, Splat, Text, Value, is_nothing, unedited
-from spawnlint.facts.shell_text import HOLE
+from spawnlint.facts.shells.sketches import HOLE
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
 
 _MOST_SPELLINGS = 16
 _LONGEST = 4000

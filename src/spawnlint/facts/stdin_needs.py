@@ -13,7 +13,7 @@ from spawnlint.syntax import forms
 from spawnlint.syntax.targets import binder_of, call_of
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.syntax.forms import Node
 
 _LONGEST_TEXT = 300  # of an expression; a whole document is bound to hold one of the words
@@ -119,7 +119,7 @@ def _combined(choices: list[list[str]], separator: str) -> list[str]:
 def _secrets_in_input(call: SpawnCall) -> Iterator[str]:
     seen: set[Node] = set()
     for found in call.options["input"].found:
-        if found.span and type(value := unedited(found.value)) is Pending:
+        if found.region and type(value := unedited(found.value)) is Pending:
             yield from _secrets_in(call, value.node, seen, _MOST_STEPS)
 
 

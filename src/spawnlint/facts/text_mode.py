@@ -26,7 +26,7 @@ from spawnlint.syntax import forms
 from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.dataflow.values import Frame
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.forms import Node

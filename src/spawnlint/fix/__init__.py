@@ -1,1 +1,1 @@
-"""Working out the fix that wraps a call, and where its helper goes. `rewriting` applies it."""
+"""Fixes: `edits` builds them for the rules, and `apply` splices, verifies and writes them."""

@@ -8,9 +8,9 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from spawnlint.check.disk import DISK
 from spawnlint.check.files import check_bytes
 from spawnlint.check.scripts import ImportedStreamNeeds
+from spawnlint.check.surroundings import SURROUNDINGS
 from spawnlint.check.workspace import Workspace
 from spawnlint.fix import diff
 from spawnlint.fix.draft import Draft, Refused, wraps
@@ -20,7 +20,7 @@ from spawnlint.fix.sharing import helper_for, new_test_helpers
 from spawnlint.fix.supply import Supply
 from spawnlint.fix.writing import require_writable, write_atomically
 from spawnlint.model import Finding, Fix
-from spawnlint.project.disk import read_or_none
+from spawnlint.project.reading import read_or_none
 from spawnlint.report import relative
 from spawnlint.signals import uninterrupted
 from spawnlint.source.decode import Undecodable, load
@@ -203,9 +203,9 @@ class Fixer:
 
 
 def _has_copy(path: str) -> bool:
-    if b"spawnlint private copy" in (read_or_none(path) or b"") and not DISK.leaves_project(path):
+    if b"spawnlint private copy" in (read_or_none(path) or b"") and not SURROUNDINGS.leaves_project(path):
         with suppress(Refused, Undecodable, UnicodeError):
-            return not DISK.is_generated(read_source(path))
+            return not SURROUNDINGS.is_generated(read_source(path))
     return False
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from spawnlint.catalog.helper import is_helper
 from spawnlint.fix.edits.imports import mentions, uses_import
 from spawnlint.fix.helper_text import helper_text
-from spawnlint.project.disk import read_or_none
+from spawnlint.project.reading import read_or_none
 from spawnlint.source.jsonc import parse_object
 from spawnlint.source.tsconfig import read_tsconfig
 from spawnlint.syntax.targets import binder_of

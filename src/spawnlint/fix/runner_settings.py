@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from spawnlint.fix.helper_files import package_of
-from spawnlint.project.disk import names_in, read_or_none
+from spawnlint.project.reading import names_in, read_or_none
 
 _SETTINGS_FILES = ("jest.config", "vitest.", "vite.config", ".mocharc", "ava.config")
 _RUNNERS = ("jest", "vitest", "mocha", "ava", "tap", "tape", "jasmine", "uvu", "node", "tsx", "bun", "deno")

@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from spawnlint.catalog.helper import JAVASCRIPT_HELPER_EXTENSIONS
-from spawnlint.check.disk import DISK
+from spawnlint.check.surroundings import SURROUNDINGS
 from spawnlint.fix import helper_files as files
 from spawnlint.fix.edits.imports import uses_import
 from spawnlint.fix.helper_files import Helper, is_helper_file, is_inside, is_module
 from spawnlint.fix.runner_settings import loads_every_script, mocks_every_import
-from spawnlint.project.disk import names_in
 from spawnlint.project.git import is_ignored, repository_of
+from spawnlint.project.reading import names_in
 from spawnlint.project.tests import is_test_folder, is_test_name
 
 if TYPE_CHECKING:
@@ -148,4 +148,4 @@ def _folder_for(tests: list[str]) -> str | None:
 
 
 def _may_create(path: str) -> bool:
-    return not os.path.lexists(path) and not DISK.leaves_project(path) and not is_ignored(path)
+    return not os.path.lexists(path) and not SURROUNDINGS.leaves_project(path) and not is_ignored(path)

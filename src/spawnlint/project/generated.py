@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Sequence
 
-from spawnlint.project.disk import lines_of, names_in, read_or_none
 from spawnlint.project.globs import Globs
+from spawnlint.project.reading import lines_of, names_in, read_or_none
 from spawnlint.source import generated as signs
 
 _SCRIPTS = (".js", ".cjs", ".mjs", ".jsx")

@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from spawnlint.project.disk import lines_of
+from spawnlint.project.reading import lines_of
 
 _TOKEN = r"(?s)(?P<deep>(?<![^/])\*\*+(?:/|$))|\*+|\?|\[[!^]?+\]?+[^\]]*\]|\\.|."
 _AS_STAR = str.maketrans(dict.fromkeys("?[]\\", "*"))

@@ -7,7 +7,7 @@ from binascii import a2b_base64
 from collections.abc import Iterable
 from urllib.parse import unquote
 
-from spawnlint.project.disk import read_or_none
+from spawnlint.project.reading import read_or_none
 from spawnlint.source.jsonc import parse_object
 
 

@@ -8,8 +8,8 @@ from functools import cached_property
 
 from stringzilla import find
 
-from spawnlint.project.disk import names_in, read_or_none
 from spawnlint.project.git import tracked_yet_ignored
+from spawnlint.project.reading import names_in, read_or_none
 
 _MOST_SEARCHES = 200
 

@@ -6,8 +6,8 @@ import os
 import re
 from collections.abc import Sequence
 
-from spawnlint.project.disk import read_or_none
 from spawnlint.project.project import Project
+from spawnlint.project.reading import read_or_none
 from spawnlint.project.walk import walk
 from spawnlint.syntax.words import offsets_of
 

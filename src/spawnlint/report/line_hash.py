@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from spawnlint.project.disk import read_or_none
+from spawnlint.project.reading import read_or_none
 
 _WINDOW = 100  # UTF-16 units from the start of the line, without spaces and tabs
 

@@ -59,7 +59,7 @@ def dropped_input(call: SpawnCall) -> Iterator[Problem]:
 
 
 def _communicates_without_pipe(call: SpawnCall) -> Iterator[Problem]:
-    from spawnlint.facts.child import child_of
+    from spawnlint.facts.children.child import child_of
 
     for wait in child.waits if (child := child_of(call)) else ():
         if wait.sends_input and not wait.use.is_shared and call.options.stream("stdin") == "other":
@@ -72,7 +72,7 @@ def _dropped_option(call: SpawnCall) -> Iterator[Problem]:
     from spawnlint.facts.runtime import never_runs_on_node
 
     if call.api.input is Input.DROPPED:
-        from spawnlint.facts.feeds import writes_input_itself
+        from spawnlint.facts.children.feeds import writes_input_itself
 
         is_dropped, help = not writes_input_itself(call), call.api.input_advice
         message = f"`{call.name}` has no `input` option, so the child never gets it"
@@ -84,8 +84,8 @@ def _dropped_option(call: SpawnCall) -> Iterator[Problem]:
 
 
 def _writes_without_pipe(call: SpawnCall) -> Iterator[Problem]:
-    from spawnlint.facts.child import child_of
-    from spawnlint.facts.feeds import feeds_of
+    from spawnlint.facts.children.child import child_of
+    from spawnlint.facts.children.feeds import feeds_of
 
     for feed in feeds_of(child) if (child := child_of(call)) else ():
         if feed.is_certain:

@@ -41,8 +41,8 @@ def unhandled_stdin_error(call: SpawnCall) -> Iterator[Problem]:
         return
     if call.options.stream("stdin") == "other":
         return
-    from spawnlint.facts.child import own_child_of
-    from spawnlint.facts.feeds import feeds_of, is_stdin_handed_on
+    from spawnlint.facts.children.child import own_child_of
+    from spawnlint.facts.children.feeds import feeds_of, is_stdin_handed_on
 
     child = own_child_of(call)
     feeds = [feed for feed in feeds_of(child) if not feed.is_constant_at_start] if child else []

@@ -8,8 +8,8 @@ from spawnlint.rules.rule import BOTH, Problem, Rewrite, rule
 from spawnlint.rules.shared import OR_RUN_BOUNDED
 
 if TYPE_CHECKING:
-    from spawnlint.facts.child import Child
-    from spawnlint.facts.event import Event
+    from spawnlint.facts.children.child import Child
+    from spawnlint.facts.children.event import Event
     from spawnlint.facts.spawn import SpawnCall
 
 
@@ -64,8 +64,8 @@ def undrained_pipe(call: SpawnCall) -> Iterator[Problem]:
     piped = [name for name in ("stdout", "stderr") if call.options.stream(name) in ("pipe", "sometimes")]
     if not piped:
         return
-    from spawnlint.facts.child import child_of
-    from spawnlint.facts.pipes import prints_little
+    from spawnlint.facts.children.child import child_of
+    from spawnlint.facts.children.pipes import prints_little
 
     child, block = child_of(call), None
     if call.api.gives is Gives.STATUS:
@@ -93,8 +93,8 @@ def undrained_pipe(call: SpawnCall) -> Iterator[Problem]:
 
 def _stuck_in_python(child: Child, piped: list[str]) -> tuple[list[str], Event | None]:
     """The streams that can fill, and where the program then blocks."""
-    from spawnlint.facts.pipes import is_unread_while_running
-    from spawnlint.facts.python_pipes import block_before_reading
+    from spawnlint.facts.children.pipes import is_unread_while_running
+    from spawnlint.facts.children.python_pipes import block_before_reading
 
     blocks = {name: block for name in piped if (block := block_before_reading(child, name, piped))}
     stuck = list(blocks) or [name for name in piped if is_unread_while_running(child, name)]
@@ -102,8 +102,8 @@ def _stuck_in_python(child: Child, piped: list[str]) -> tuple[list[str], Event |
 
 
 def _stuck_in_node(child: Child, piped: list[str]) -> list[str]:
-    from spawnlint.facts.node_pipes import is_unread_until_the_end, may_be_loud_on_both
-    from spawnlint.facts.pipes import is_unread_while_running, readers_of
+    from spawnlint.facts.children.node_pipes import is_unread_until_the_end, may_be_loud_on_both
+    from spawnlint.facts.children.pipes import is_unread_while_running, readers_of
 
     is_test = child.flow.settings.is_test
     stuck = [
@@ -116,8 +116,8 @@ def _stuck_in_node(child: Child, piped: list[str]) -> list[str]:
 
 
 def _resume(child: Child, streams: list[str]) -> Rewrite | str:
-    from spawnlint.facts.node_pipes import is_read_later
-    from spawnlint.facts.pipes import readers_of
+    from spawnlint.facts.children.node_pipes import is_read_later
+    from spawnlint.facts.children.pipes import readers_of
     from spawnlint.fix.edits.listeners import resume
 
     if not (handle := child.variable):

@@ -8,9 +8,9 @@ from spawnlint.rules.rule import BOTH, Problem, rule
 from spawnlint.rules.shared import OR_RUN_BOUNDED
 
 if TYPE_CHECKING:
-    from spawnlint.facts.child import Child
+    from spawnlint.facts.children.child import Child
+    from spawnlint.facts.children.wait import Wait
     from spawnlint.facts.spawn import SpawnCall
-    from spawnlint.facts.wait import Wait
 
 
 @rule("error", BOTH, options=())
@@ -63,7 +63,7 @@ def timeout_without_kill(call: SpawnCall) -> Iterator[Problem]:
     """
     if call.api.gives not in (Gives.PROCESS, Gives.ASYNCIO, Gives.BUFFERED):
         return
-    from spawnlint.facts.child import child_of
+    from spawnlint.facts.children.child import child_of
 
     child = child_of(call)
     if child and child.is_stopped_elsewhere:
@@ -75,7 +75,7 @@ def timeout_without_kill(call: SpawnCall) -> Iterator[Problem]:
             help = "catch the timeout, then `kill()` the child and wait for it" + OR_RUN_BOUNDED
             yield Problem(wait.region, message, help, mark=wait.head, note=note)
     elif not (child and child.escapes):
-        from spawnlint.facts.giving_up import timers_racing, timers_that_give_up
+        from spawnlint.facts.children.giving_up import timers_racing, timers_that_give_up
 
         for timer in timers_that_give_up(child) if child else timers_racing(call):
             if call.options["timeout"].is_never_set and call.options["signal"].is_never_set:

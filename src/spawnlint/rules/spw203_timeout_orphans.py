@@ -48,11 +48,11 @@ def timeout_orphans(call: SpawnCall) -> Iterator[Problem]:
     """
     if call.api.blocking and (not call.api.has_timeout or call.options["timeout"].is_never_set):
         return
-    from spawnlint.facts.shell import scripts_of
+    from spawnlint.facts.shells.scripts import scripts_of
 
     if not (scripts := scripts_of(call)):
         return
-    from spawnlint.facts.orphans import is_from_elsewhere, may_leave_orphans, times_out
+    from spawnlint.facts.shells.orphans import is_from_elsewhere, may_leave_orphans, times_out
 
     if not times_out(call):
         return

@@ -42,8 +42,8 @@ def kill_without_reap(call: SpawnCall) -> Iterator[Problem]:
     """
     if call.api.gives is not Gives.PROCESS:  # asyncio reaps by itself
         return
-    from spawnlint.facts.child import own_child_of
-    from spawnlint.facts.reaping import ends_child, is_last_act
+    from spawnlint.facts.children.child import own_child_of
+    from spawnlint.facts.children.reaping import ends_child, is_last_act
 
     child = own_child_of(call)
     if not child or child.is_context_managed:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from spawnlint.rules.rule import JAVASCRIPT, Problem, rule
 
 if TYPE_CHECKING:
-    from spawnlint.facts.kill_guard import KillGuard
+    from spawnlint.facts.children.kill_guard import KillGuard
 
 
 @rule("error", JAVASCRIPT, subjects="kill_guards")

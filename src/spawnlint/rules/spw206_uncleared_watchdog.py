@@ -38,8 +38,8 @@ def uncleared_watchdog(call: SpawnCall) -> Iterator[Problem]:
     """
     if call.api.gives not in (Gives.PROCESS, Gives.BUFFERED):
         return
-    from spawnlint.facts.child import own_child_of
-    from spawnlint.facts.watchdog import watchdogs
+    from spawnlint.facts.children.child import own_child_of
+    from spawnlint.facts.children.watchdog import watchdogs
 
     for timer in watchdogs(child) if (child := own_child_of(call)) else ():
         if not (timer.is_released or timer.is_grace_period):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from spawnlint.rules.rule import JAVASCRIPT, Problem, Rewrite, rule
 
 if TYPE_CHECKING:
-    from spawnlint.facts.child import Child
+    from spawnlint.facts.children.child import Child
     from spawnlint.facts.spawn import SpawnCall
 
 
@@ -42,8 +42,8 @@ def unhandled_spawn_error(call: SpawnCall) -> Iterator[Problem]:
     """
     if not (call.api.emits_error or call.api.path == "child_process.fork"):
         return
-    from spawnlint.facts.child import own_child_of
-    from spawnlint.facts.start_failure import cause_of_error, is_in_try, listens_too_late
+    from spawnlint.facts.children.child import own_child_of
+    from spawnlint.facts.children.start_failure import cause_of_error, is_in_try, listens_too_late
 
     if not (child := own_child_of(call)):
         return

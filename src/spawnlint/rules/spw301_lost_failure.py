@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from spawnlint.rules.rule import BOTH, Problem, Rewrite, rule
 
 if TYPE_CHECKING:
+    from spawnlint.facts.exits.status_exits import StatusExit
     from spawnlint.facts.spawn import SpawnCall
-    from spawnlint.facts.status_exits import StatusExit
 
 _HAS_OTHER_SOURCE = "other values can reach this exit too: mend the status where it is read"
 
@@ -56,12 +56,12 @@ def lost_failure(call: SpawnCall) -> Iterator[Problem]:
     sys.exit(os.waitstatus_to_exitcode(os.system("make")))
     ```
     """
-    from spawnlint.facts.status import may_become_exit_status
+    from spawnlint.facts.exits.status import may_become_exit_status
 
     if not may_become_exit_status(call):
         return
-    from spawnlint.facts.shell import is_windows_only
-    from spawnlint.facts.status_exits import status_exits
+    from spawnlint.facts.exits.status_exits import status_exits
+    from spawnlint.facts.shells.scripts import is_windows_only
 
     for exit in status_exits(call):
         if exit.is_made_zero and call.language == "javascript":
@@ -84,7 +84,7 @@ def lost_failure(call: SpawnCall) -> Iterator[Problem]:
 
 
 def _default_to_failure(call: SpawnCall, exit: StatusExit) -> Rewrite | str:
-    from spawnlint.facts.child import child_of
+    from spawnlint.facts.children.child import child_of
     from spawnlint.fix.edits import insert
 
     if not exit.value:

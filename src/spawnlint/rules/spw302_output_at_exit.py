@@ -8,7 +8,7 @@ from spawnlint.catalog.records import Gives
 from spawnlint.rules.rule import JAVASCRIPT, Problem, Rewrite, rule
 
 if TYPE_CHECKING:
-    from spawnlint.facts.early_output import EarlyOutput
+    from spawnlint.facts.children.early_output import EarlyOutput
     from spawnlint.facts.spawn import SpawnCall
 
 
@@ -45,8 +45,8 @@ def output_at_exit(call: SpawnCall) -> Iterator[Problem]:
     """
     if call.api.gives not in (Gives.PROCESS, Gives.BUFFERED):
         return
-    from spawnlint.facts.child import child_of
-    from spawnlint.facts.early_output import early_outputs
+    from spawnlint.facts.children.child import child_of
+    from spawnlint.facts.children.early_output import early_outputs
 
     for early in early_outputs(child) if (child := child_of(call)) else ():
         message = "output can still be on its way at `exit`, so this may use only part of it"

@@ -8,9 +8,9 @@ from spawnlint.catalog.records import Gives
 from spawnlint.rules.rule import JAVASCRIPT, Problem, Rewrite, rule
 
 if TYPE_CHECKING:
-    from spawnlint.facts.child import Child
-    from spawnlint.facts.collected import Collector
-    from spawnlint.facts.listener import Listener
+    from spawnlint.facts.children.child import Child
+    from spawnlint.facts.children.collected import Collector
+    from spawnlint.facts.children.listener import Listener
     from spawnlint.facts.spawn import SpawnCall
 
 _TAKE_NO_CHUNKS = (("destroy",), ("pause",), ("resume",), ("unref",))
@@ -51,9 +51,9 @@ def split_characters(call: SpawnCall) -> Iterator[Problem]:
     # `exec` and `execFile` set an encoding themselves.
     if call.api.gives is not Gives.PROCESS:
         return
-    from spawnlint.facts.child import child_of
-    from spawnlint.facts.collected import collectors_of
-    from spawnlint.facts.pipes import prints_little
+    from spawnlint.facts.children.child import child_of
+    from spawnlint.facts.children.collected import collectors_of
+    from spawnlint.facts.children.pipes import prints_little
 
     if not (child := child_of(call)):
         return
@@ -73,14 +73,14 @@ def split_characters(call: SpawnCall) -> Iterator[Problem]:
 
 
 def _joins_data(child: Child, collector: Collector) -> bool:
-    from spawnlint.facts.purposes import Purpose, purposes_of
+    from spawnlint.facts.children.purposes import Purpose, purposes_of
 
     reads = (read for store in collector.stores if store.is_joined_text for read in store.reads)
     return any(Purpose.DATA in purposes_of(child.flow, read, collector.stream) for read in reads)
 
 
 def _set_encoding(child: Child, listener: Listener, collectors: list[Collector]) -> Rewrite | str:
-    from spawnlint.facts.pipes import readers_of
+    from spawnlint.facts.children.pipes import readers_of
     from spawnlint.fix.edits.listeners import set_encoding, stream_in_statement
 
     for_text = [each.listener.use for each in collectors if each.listener and each.wants_only_text]

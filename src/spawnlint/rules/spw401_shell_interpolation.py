@@ -7,8 +7,8 @@ from spawnlint.catalog.records import Shell
 from spawnlint.rules.rule import BOTH, Problem, Rewrite, rule
 
 if TYPE_CHECKING:
-    from spawnlint.facts.interpolation import Hole
-    from spawnlint.facts.shell import Script
+    from spawnlint.facts.shells.interpolation import Hole
+    from spawnlint.facts.shells.scripts import Script
     from spawnlint.facts.spawn import SpawnCall
 
 
@@ -62,11 +62,11 @@ def shell_interpolation(call: SpawnCall) -> Iterator[Problem]:
     execFileSync("git", ["checkout", branch]);
     ```
     """
-    from spawnlint.facts.shell import scripts_of
+    from spawnlint.facts.shells.scripts import scripts_of
 
     if not any(script.holes for script in scripts_of(call)):
         return
-    from spawnlint.facts.worst_hole import worst_hole
+    from spawnlint.facts.shells.worst_hole import worst_hole
 
     if found := worst_hole(call):
         hole, script = found
@@ -116,7 +116,7 @@ def _message(hole: Hole) -> str:
 
 def _help(call: SpawnCall, script: Script) -> str:
     from spawnlint.catalog.shells import WITHOUT_SHELL, Dialect
-    from spawnlint.facts.shell_text import needs_shell, sketches
+    from spawnlint.facts.shells.sketches import needs_shell, sketches
 
     is_python, program = call.language == "python", script.program
     if script.dialect is not Dialect.POSIX:

@@ -48,8 +48,8 @@ def shell_with_argv(call: SpawnCall) -> Iterator[Problem]:
     """
     if call.api.shell is not Shell.OPTION or call.options["shell"].is_never_set:
         return
-    from spawnlint.facts.shell import is_windows_only, uses_shell
-    from spawnlint.facts.shell_arguments import drops_arguments, unquoted_argument, uses_shell_on_windows
+    from spawnlint.facts.shells.arguments import drops_arguments, unquoted_argument, uses_shell_on_windows
+    from spawnlint.facts.shells.scripts import is_windows_only, uses_shell
 
     if call.language == "python":
         if uses_shell(call) and drops_arguments(call) and not is_windows_only(call):

@@ -1,4 +1,4 @@
-"""One front end for each language. Only the one that a file needs is imported."""
+"""One package for each language. Only the one that a file needs is imported."""
 
 from __future__ import annotations
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def spread_parent(call: SpawnCall) -> list[Change] | str:
     """The changes, or why there are none. A mapping that `env` names may have other uses, and is left."""
-    given = [found.value for found in call.options["env"].found if found.span]
+    given = [found.value for found in call.options["env"].found if found.region]
     if len(given) != 1 or type(value := given[0]) is not Pending:
         return "`env` is set in several places"
     node = value.node

@@ -12,8 +12,8 @@ from spawnlint.syntax import forms
 from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
-    from spawnlint.facts.child import Child
-    from spawnlint.facts.listener import Listener
+    from spawnlint.facts.children.child import Child
+    from spawnlint.facts.children.listener import Listener
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.forms import Node
 

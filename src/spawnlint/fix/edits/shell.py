@@ -9,9 +9,9 @@ from spawnlint.catalog.records import Shell
 from spawnlint.catalog.shells import BUILTINS, SHELL_PROGRAMS, WINDOWS_SCRIPTS, WITHOUT_SHELL, Dialect
 from spawnlint.dataflow.quoting import Quoting
 from spawnlint.facts.copies import path_of
-from spawnlint.facts.shell import Script, scripts_of
-from spawnlint.facts.shell_text import sketches
-from spawnlint.facts.written_text import (
+from spawnlint.facts.shells.scripts import Script, scripts_of
+from spawnlint.facts.shells.sketches import sketches
+from spawnlint.facts.shells.written_text import (
     Piece,
     Slot,
     is_string,
@@ -40,8 +40,8 @@ from spawnlint.syntax.targets import last_name
 if TYPE_CHECKING:
     from tree_sitter import Node as RawNode
 
-    from spawnlint.dataflow.solver import Flow
-    from spawnlint.facts.interpolation import Hole
+    from spawnlint.dataflow.flow import Flow
+    from spawnlint.facts.shells.interpolation import Hole
     from spawnlint.facts.spawn import SpawnCall
 
 _INTERPRETERS = ("process.execPath", "sys.executable")

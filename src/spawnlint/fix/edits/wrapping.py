@@ -15,7 +15,7 @@ from spawnlint.syntax.targets import last_name
 if TYPE_CHECKING:
     from tree_sitter import Node as RawNode
 
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.forms import Node
     from spawnlint.syntax.tree import Tree

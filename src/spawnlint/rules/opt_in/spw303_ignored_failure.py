@@ -47,7 +47,7 @@ def ignored_failure(call: SpawnCall) -> Iterator[Problem]:
     if (status !== 0) throw error ?? new Error(`make failed: ${stderr}`);
     ```
     """
-    from spawnlint.facts.ignored_status import is_status_ignored, report_without_error
+    from spawnlint.facts.exits.ignored_status import is_status_ignored, report_without_error
 
     if is_status_ignored(call):
         help = "check the status" + (", or pass `check=True`" if call.name == "subprocess.run" else "")

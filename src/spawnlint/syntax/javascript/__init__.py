@@ -1,4 +1,4 @@
-"""The JavaScript and TypeScript front end: a `spawnlint.syntax.language.Language`."""
+"""JavaScript and TypeScript, as a `spawnlint.syntax.language.Language`."""
 
 from spawnlint.syntax.javascript.exports import exports_named, names_exported_by, star_imports, whole_exports
 from spawnlint.syntax.javascript.library import (

@@ -1,4 +1,4 @@
-"""The Python front end: a `spawnlint.syntax.language.Language`."""
+"""Python, as a `spawnlint.syntax.language.Language`."""
 
 from spawnlint.syntax.python.exports import exports_named, names_exported_by, star_imports, whole_exports
 from spawnlint.syntax.python.library import (

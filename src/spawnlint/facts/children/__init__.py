@@ -1,0 +1,1 @@
+"""What a program does with a running child: its pipes, waits, timers and kills."""

@@ -1,0 +1,1 @@
+"""From a call to the spawns that it runs, through the project's wrappers."""

@@ -1,0 +1,1 @@
+"""Which text goes to a shell, and where each run-time value lands in it."""
