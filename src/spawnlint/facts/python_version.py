@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from spawnlint.dataflow.solver import Flow
+    from spawnlint.dataflow.flow import Flow
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.tree import Tree
 
