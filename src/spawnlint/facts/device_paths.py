@@ -66,7 +66,7 @@ def _opens(stream: str, earlier_words: str, path: re.Match[str]) -> bool:
     before, after = re.split(_SEPARATOR, before)[-1], re.split(_SEPARATOR, after)[0]
     earlier, later = _REPLACED[stream]
     return not (
-        re.match(_DOES_NOT_OPEN, earlier_words + before)
+        any(re.match(_DOES_NOT_OPEN, command) for command in (before, earlier_words + before))
         or re.search(earlier, before)
         or re.search(later, after)
     )

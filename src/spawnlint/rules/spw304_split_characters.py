@@ -21,7 +21,7 @@ def split_characters(call: SpawnCall) -> Iterator[Problem]:
     """Each chunk of output is decoded alone, so a character that spans two chunks is garbled.
 
     A pipe cuts its bytes anywhere. `setEncoding` keeps the start of a character until the rest arrives.
-    Text that only goes into an error message, or is only searched for ASCII, is left alone.
+    Text that goes only into an error message, is searched for ASCII, or is cut to its tail is left alone.
 
     The fix is safe where every reader of the stream wants only text. It then calls `setEncoding?.(…)`,
     since the emitters that stand in for streams in tests lack that method.
@@ -75,7 +75,8 @@ def split_characters(call: SpawnCall) -> Iterator[Problem]:
 def _joins_data(child: Child, collector: Collector) -> bool:
     from spawnlint.facts.children.purposes import Purpose, purposes_of
 
-    reads = (read for store in collector.stores if store.is_joined_text for read in store.reads)
+    stores = (store for store in collector.stores if store.is_joined_text and not store.keeps_only_tail)
+    reads = (read for store in stores for read in store.reads)
     return any(Purpose.DATA in purposes_of(child.flow, read, collector.stream) for read in reads)
 
 

@@ -16,7 +16,8 @@ def shell_with_argv(call: SpawnCall) -> Iterator[Problem]:
 
     Python runs the first item as the command, and the program never sees the others. Node joins them all
     with spaces and no quoting, also where `shell` is on only for Windows. Code for Windows alone is not
-    reported, and nor, in Node, are tests and the values that SPW401 leaves alone.
+    reported, and nor, in Node, are tests, the values that SPW401 leaves alone, and a value in quotes that is
+    not known to come from outside the program.
 
     Wrong:
 
@@ -60,6 +61,8 @@ def shell_with_argv(call: SpawnCall) -> Iterator[Problem]:
         if (argument := unquoted_argument(call)) and not is_windows_only(call):
             where = "with `shell` on" if uses_shell(call) else "on Windows, where `shell` is on"
             message = f"{where}, the arguments are joined unquoted, so they can split or run commands"
+            if (position := getattr(argument, "position", None)) and position.quote:
+                message = f"{where}, the arguments become shell text, and this one can escape its quotes"
             help = (
                 "turn the shell off"
                 if uses_shell(call)

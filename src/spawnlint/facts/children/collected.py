@@ -63,6 +63,18 @@ class Store:
         is_joined = not self.is_list or any(last_name(read.parent) == "join" for read in self.reads)
         return self.chunk is Chunk.TEXT and is_joined
 
+    @property
+    def keeps_only_tail(self) -> bool:
+        """As `log = log.slice(-limit)` does. Such text is a log, and is cut at a random place anyway."""
+        calls = (call_of(read.parent) for read in self.reads if last_name(read.parent) == "slice")
+        return any(
+            isinstance(call.parent.form, forms.Assign)
+            and call.parent.form.target.text == self.target.text
+            and [each.text[0] for each in arguments_of(call)] == ["-"]
+            for call in calls
+            if call
+        )
+
 
 def _reads_of(flow: Flow, target: Node) -> Iterator[Node]:
     if not isinstance(form := target.form, forms.Member):

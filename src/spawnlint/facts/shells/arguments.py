@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from spawnlint.catalog.origins import Origin
 from spawnlint.dataflow import sequences
 from spawnlint.dataflow.values import Many, Splat, Value, Values, is_nothing, is_speculative, unedited
 from spawnlint.facts import platform
@@ -52,11 +53,14 @@ def unquoted_argument(call: SpawnCall) -> Value | Hole | None:
     arguments = [item for argv in call.command.argvs if not _is_split_line(flow, argv) for item in argv[1:]]
     for item in arguments:
         finder.read(item, START.after("program "))
-    if hole := max(
-        (each for each in finder.holes if each.sources), key=lambda each: each.worst_origin, default=None
-    ):
+    if hole := max(filter(_is_at_risk, finder.holes), key=lambda each: each.worst_origin, default=None):
         return hole
     return next((item for item in arguments if not _is_fit_for_shell(flow, item)), None)
+
+
+def _is_at_risk(hole: Hole) -> bool:
+    """Whoever quotes an argument knows that the list is joined, so only a value from outside counts there."""
+    return bool(hole.sources) and (not hole.position.quote or hole.worst_origin > Origin.CALLER)
 
 
 def _is_fit_for_shell(flow: Flow, item: Value) -> bool:
