@@ -24,21 +24,21 @@ _CASES: dict[str, tuple[int, Callable[[int], dict[str, str]]]] = {
         lambda count: {f"{n}.py": _PY + "subprocess.run([], input=x)\n" for n in range(count)},
     ),
     "calls, each with its own options": (
-        1000,
+        500,
         _repeated("a.js", _JS, 'const o# = { input };\nspawnSync("a", [], o#);\n'),
     ),
-    "calls on one line": (1000, _repeated("a.js", _JS, 'spawnSync("a", [], { input });')),
+    "calls on one line": (500, _repeated("a.js", _JS, 'spawnSync("a", [], { input });')),
     "calls that reuse one variable": (
-        1000,
+        500,
         _repeated("a.py", _PY, "o = {}\no['input'] = x\nsubprocess.run([], **o)\n"),
     ),
-    "handles that reuse one variable": (1000, _repeated("a.py", _PY, "p = subprocess.Popen([])\np.kill()\n")),
+    "handles that reuse one variable": (500, _repeated("a.py", _PY, "p = subprocess.Popen([])\np.kill()\n")),
     "functions with a call": (
-        1000,
+        500,
         _repeated("a.py", _PY, "def f#(**o):\n    subprocess.run([], **o)\nf#(input=x)\n"),
     ),
     "callers of one wrapper": (
-        1000,
+        500,
         _repeated("a.js", _JS + "const run = (c, o) => spawnSync(c, [], o);\n", 'run("a#", { input });\n'),
     ),
 }

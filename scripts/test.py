@@ -31,4 +31,6 @@ if __name__ == "__main__":
     if sys.version_info < (3, 11):  # noqa: UP036 - this runs before anything has checked the version
         sys.exit("spawnlint needs Python 3.11 or later.")
     set_up()
+    # Tests start the command hundreds of times, and Python may have been told not to keep bytecode.
+    subprocess.run([BIN / "python", "-m", "compileall", "-q", ROOT / "src"], check=True)
     sys.exit(subprocess.call([BIN / "python", "-m", "pytest", "-q", "-n", "auto", *sys.argv[1:]], cwd=ROOT))

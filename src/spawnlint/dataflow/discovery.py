@@ -34,11 +34,11 @@ class Discovery:
         self._words = {*library_words, names.ready_made, *self.imported_words}
         self.seeds = [seed for word in sorted(self._words) for seed in self._seeds(word)]
         # The expressions that can be a spawn function, a wrapper, or a module that holds one.
-        self.references: list[Node] = []
+        self.references: dict[Node, None] = {}
         seeds = self.seeds
         while seeds:
             found = reach(flow, seeds, self._leads_to_spawn, names.members | self.imported_words)
-            self.references += found
+            self.references |= dict.fromkeys(found)
             calls = (call for each in found if (call := call_of(each)) and call not in self.references)
             seeds = [call for call in calls if any(map(self._may_give_function, flow.invocations(call)))]
 

@@ -12,6 +12,7 @@ from spawnlint.syntax.targets import binder_of
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.flow import Flow
+    from spawnlint.dataflow.places import Place
     from spawnlint.syntax.forms import Node
     from spawnlint.syntax.tree import Tree
 
@@ -79,5 +80,8 @@ def is_placeholder(value: Node) -> bool:
 
 def is_exported(flow: Flow, name: Node) -> bool:
     """JavaScript's `export const name`. An `export { name }` is a read, and is met as one."""
-    writes = flow.places.variable(name).writes
-    return any(write.parent.parent.parent.type == "export_statement" for write in writes)
+    return bool(flow.ask(_exported_writes, flow.places.variable(name)))
+
+
+def _exported_writes(_: Flow, variable: Place) -> tuple[Node, ...]:
+    return tuple(write for write in variable.writes if write.parent.parent.parent.type == "export_statement")

@@ -27,6 +27,7 @@ from spawnlint.syntax.targets import last_name
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.flow import Flow
+    from spawnlint.dataflow.places import Place
     from spawnlint.dataflow.values import Frame
     from spawnlint.facts.spawn import SpawnCall
     from spawnlint.syntax.forms import Node
@@ -102,7 +103,7 @@ def _of_expression(flow: Flow, node: Node, frame: Frame | None) -> Types:
             return tuple(_of_member(flow, source, key, frame) for source in sources) or _UNKNOWN
         case forms.Call() as call if types := _of_call(flow, call, node, frame):
             return types
-        case forms.Name() if not is_target(node) and _is_type_tested(flow, node):
+        case forms.Name() if not is_target(node) and flow.ask(_type_tests, flow.places.variable(node)):
             return _UNKNOWN
     copies = copied_from(flow, Pending(node, frame)) or ()
     types = tuple({each: None for value in copies for each in _of_value(flow, value)}) if copies else _UNKNOWN
@@ -126,12 +127,13 @@ def _mode_of_call(flow: Flow, call: Node, frame: Frame | None) -> DataType:
     )
 
 
-def _is_type_tested(flow: Flow, name: Node) -> bool:
-    """Whether the code tells the types of a variable apart itself."""
-    forms_above = (read.parent.form for read in flow.places.variable(name).reads)
-    return any(
-        isinstance(form, forms.Call) and last_name(form.callee) in ("isinstance", "type")
-        for form in forms_above
+def _type_tests(_: Flow, variable: Place) -> tuple[Node, ...]:
+    """Where the code tells the types of a variable apart itself."""
+    return tuple(
+        read
+        for read in variable.reads
+        if isinstance(form := read.parent.form, forms.Call)
+        and last_name(form.callee) in ("isinstance", "type")
     )
 
 
