@@ -149,10 +149,14 @@ class Routes:
             yield SpawnCall(self._flow, call, *kind, invocations, frame, callers)
         if len(set(open_calls)) > budget.MOST_WRAPPERS:
             raise TooComplex
+        has_recursed = len(set(open_calls)) < len(open_calls)
         # A call that may itself be a spawn is judged as one, and not again inside a stand-in for it.
         for wrapper, entry in entered if not by_api else ():
-            # Recursion is followed once, since its next round may take another branch.
-            for inner in tuple(wrapper.calls) if open_calls.count(wrapper) < 2 else ():
+            # A route may recurse once, since the next round may take another branch. With more,
+            # functions that call one another would multiply the routes.
+            if has_recursed and wrapper in open_calls:
+                continue
+            for inner in tuple(wrapper.calls):
                 inside = _frame_at(inner, entry)
                 if feasibility.can_run(self._flow, inner, inside):
                     yield from self._descend(inner, inside, (call, *callers), (*open_calls, wrapper))
