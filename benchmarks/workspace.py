@@ -19,6 +19,7 @@ ROOT = Path(__file__).resolve().parent.parent
 HOME = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "spawnlint-benchmarks"
 BIN = HOME / "venv" / "bin"
 NODE_BIN = HOME / "peers" / "node_modules" / ".bin"
+_PYTHON_TOOLS = ("flake8", "psutil", "pyyaml", "ruff")
 _NODE_PEERS = {"oxlint": "1.100.0"}
 _HALVES = {"pypi": "py", "npm": "js"}
 
@@ -28,7 +29,7 @@ def install() -> None:
     pip = [BIN / "python", "-m", "pip", "install", "--quiet"]
     if not (BIN / "ruff").exists():
         subprocess.run([sys.executable, "-m", "venv", BIN.parent], check=True)
-        subprocess.run([*pip, "--constraint", ROOT / "requirements.lock", ROOT, "flake8", "ruff"], check=True)
+        subprocess.run([*pip, "--constraint", ROOT / "requirements.lock", ROOT, *_PYTHON_TOOLS], check=True)
     subprocess.run([*pip, "--no-deps", "--force-reinstall", ROOT], check=True)
     if not (NODE_BIN / "oxlint").exists():
         (HOME / "peers").mkdir(exist_ok=True)

@@ -1,7 +1,6 @@
 """What the engine is asked for and what it answers: the types that every front end shares."""
 
-from __future__ import annotations
-
+# Without `from __future__ import annotations`, which would have `NamedTuple` compile each field's type.
 from typing import Literal, NamedTuple
 
 Span = tuple[int, int]  # start and end offsets into `Source.data`
@@ -33,21 +32,6 @@ class Label(NamedTuple):
     path: str  # absolute; a note may point into another file
 
 
-class Finding(NamedTuple):
-    path: str  # absolute
-    location: Location
-    code: str
-    name: str
-    severity: Severity
-    message: str
-    help: str
-    labels: tuple[Label, ...]  # the finding's own place first
-    fingerprint: str  # of the offending code without its layout, its comments and our wrapper
-    fix: Fix | None = None
-    held_back: str | None = None  # why a rule that has a fix offers none here
-    older_fingerprints: tuple[str, ...] = ()  # what baselines from release 0.1.0 may hold instead
-
-
 class Edit(NamedTuple):
     """Replace a span, which is empty for an insertion."""
 
@@ -68,6 +52,21 @@ class Fix(NamedTuple):
     risk: str | None = None  # why it is unsafe
     drops: tuple[str, ...] = ()  # imported names, to remove if the edits leave them unused
     scripts: tuple[str, ...] = ()  # paths that the command names: see `check.scripts`
+
+
+class Finding(NamedTuple):
+    path: str  # absolute
+    location: Location
+    code: str
+    name: str
+    severity: Severity
+    message: str
+    help: str
+    labels: tuple[Label, ...]  # the finding's own place first
+    fingerprint: str  # of the offending code without its layout, its comments and our wrapper
+    fix: Fix | None = None
+    held_back: str | None = None  # why a rule that has a fix offers none here
+    older_fingerprints: tuple[str, ...] = ()  # what baselines from release 0.1.0 may hold instead
 
 
 # Placeholders in the text of an edit. A report needs neither, so they are filled in only to apply a fix.

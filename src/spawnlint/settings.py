@@ -1,7 +1,5 @@
 """What the configuration and the flags come to, for one file."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 

@@ -1,7 +1,5 @@
 """What a file's imports offer it, worked out from text wherever that is enough."""
 
-from __future__ import annotations
-
 import os
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,16 +8,16 @@ from spawnlint.check.prefilter import language_of, may_spawn
 from spawnlint.check.prefilter.imported import named_in, used_in
 from spawnlint.check.prefilter.javascript import may_guard_kill
 from spawnlint.check.summaries import UNKNOWN, Summaries, Summarised
+from spawnlint.modules.disk import Disk
 from spawnlint.modules.graph import ImportGraph, may_pass_on, specifiers_in
 from spawnlint.modules.summary import NOTHING, WHOLE_MODULE, Export
 from spawnlint.project.generated import names_its_source, own_text_shows_generated
+from spawnlint.settings import Settings
 from spawnlint.source.decode import is_wide
 from spawnlint.source.kinds import KINDS
 
 if TYPE_CHECKING:
     from spawnlint.check.analyses import Analyses
-    from spawnlint.modules.disk import Disk
-    from spawnlint.settings import Settings
 
 LAYOUT = ""  # among the modules that an analysis used: it resolved an import that no scan had seen
 
@@ -63,7 +61,7 @@ class Imports:
         self._analyses: Analyses | None = None
 
     @property
-    def analyses(self) -> Analyses:
+    def analyses(self) -> "Analyses":
         if self._analyses is None:
             from spawnlint.check.analyses import Analyses  # many runs never load the parser
 

@@ -1,7 +1,5 @@
 """What comes of checking one file."""
 
-from __future__ import annotations
-
 from enum import Enum
 from typing import NamedTuple
 
@@ -16,9 +14,7 @@ class Skipped(Enum):
 
 
 Outcome = list[Finding] | Skipped
-Question = tuple[
-    str, tuple[object, ...], object
-]  # a method of `check.surroundings.Disk`, its arguments and its answer
+Question = tuple[str, tuple[object, ...], object]  # a method of `Surroundings`, its arguments and its answer
 
 
 class Checked(NamedTuple):

@@ -1,7 +1,5 @@
 """Keeping the summary of each module in step with those of the modules that it imports."""
 
-from __future__ import annotations
-
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable

@@ -30,9 +30,8 @@ if TYPE_CHECKING:
     from spawnlint.source.text import Region
     from spawnlint.syntax.forms import Node
 
-Stream = Literal[
-    "pipe", "other", "sometimes", "unknown"
-]  # "sometimes": a pipe on some paths, visibly not on others
+# "sometimes": a pipe on some paths, and visibly not on others.
+Stream = Literal["pipe", "other", "sometimes", "unknown"]
 _STREAM_NUMBERS = {"stdin": 0, "stdout": 1, "stderr": 2}
 _NOT_PIPES = (
     *("subprocess.", "asyncio.subprocess.", "sys.std", "open()", "os.open()", "tempfile."),

@@ -1,7 +1,5 @@
 """What importers need to know about a module before they parse it."""
 
-from __future__ import annotations
-
 from enum import IntFlag, auto
 from typing import NamedTuple
 

@@ -51,7 +51,7 @@ def is_plain_call(code: bytes, start: int, most_arguments: int, keywords: Collec
     No caller can make more of such a call, so its function is no wrapper either.
     """
     match = re.compile(_ARGUMENTS).match(code, start, start + _LONGEST)
-    if not match or _may_invoke_shell(code):
+    if not match or b" input=" in match[0] or _may_invoke_shell(code):
         return False
     import ast
     import warnings
