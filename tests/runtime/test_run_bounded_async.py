@@ -91,11 +91,11 @@ def test_listeners_run_in_the_calling_task_and_hear_everything():
 
 
 def test_a_stuck_listener_holds_the_child_back_but_not_the_timeout():
-    sizes = []
+    sizes, others = [], set(psutil.Process().children())  # an earlier test may leave a resource tracker
 
     async def on_stdout(piece):
         sizes.append(len(piece))
-        await until(lambda: not psutil.Process().children())
+        await until(lambda: set(psutil.Process().children()) <= others)
 
     result = asyncio.run(run_bounded_async(["yes"], timeout=0.5, on_stdout=on_stdout, max_output=1))
     assert result.timed_out
