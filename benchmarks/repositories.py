@@ -60,8 +60,7 @@ def _git(checkout: Path, *arguments: str) -> str:
 
 def _measure(checkout: Path, rounds: int) -> tuple[list[str], str, dict[str, float], str]:
     with tempfile.TemporaryDirectory(dir=HOME) as scratch:
-        # An import may lead to the folder above the copy, and a new name in that would outdate the cache.
-        copy, cache = Path(scratch, "copy", checkout.name), Path(scratch, "cache")
+        copy, cache = Path(scratch, checkout.name), Path(scratch, "cache")
         shutil.copytree(checkout, copy, symlinks=True)
         files = [
             copy / name for name in _git(copy, "ls-files", "-z").split("\0") if Path(name).suffix in _HALVES

@@ -4,6 +4,9 @@ import pytest
 from imports.tables import assert_gives_marked_findings, findings_in, write_project
 from support import lint, places
 
+from spawnlint.modules.disk import Disk
+from spawnlint.modules.javascript import Resolver
+
 RUN_JS = (
     'import { execSync } from "child_process";\nexport const run = (options) => execSync("cat", options);\n'
 )
@@ -153,3 +156,14 @@ def test_a_scanner_with_many_branches_is_not_too_deep():
     body = "".join(branch.format(number) for number in range(40))
     source = f"import os\ndef scan(text):\n    i, out = 0, ''\n    while i < 9:\n{body}    return out\n"
     assert lint("a.py", source + "os.system(scan('make'))\n", {"SPW001", "SPW401"}) == []
+
+
+def test_no_folder_above_the_project_is_listed(tmp_path):
+    project, disk = tmp_path / "project", Disk()
+    for folder in (".git", "test"):
+        (project / folder).mkdir(parents=True)
+    (project / "index.js").touch()
+    (project / "tsconfig.json").write_text('{"extends": "@not/installed/tsconfig.json"}')
+    found = [Resolver(disk).resolve(str(project / "test"), each) for each in ("..", "../../a.js", "b")]
+    assert found == [str(project / "index.js"), None, None]
+    assert all(path.startswith(str(project)) for method, path in disk.layout if method == "entries")

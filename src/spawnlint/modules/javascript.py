@@ -93,10 +93,14 @@ class Resolver:
     def _targets(self, folder: str, specifier: str) -> Iterator[str]:
         if specifier.startswith(("./", "../")) or specifier in (".", ".."):
             target = os.path.normpath(os.path.join(folder, specifier.partition("?")[0]))
+            # To list a folder above the project would let any change there outdate the cache.
+            if (root := self._disk.root_of(folder)) and not os.path.join(target, "").startswith(root):
+                return
             # A script may import the package's own build, which need not have been made.
             yield from self._packages.sources_of(target) if specifier.startswith("../") else ()
-            yield target + os.sep * specifier.endswith(("/", "."))
-            if self._disk.entries(os.path.dirname(target)).get(os.path.basename(target), 0) & FOLDER:
+            yield target + os.sep * (target == root or specifier.endswith(("/", ".")))
+            above, name = os.path.split(target)
+            if target == root or self._disk.entries(above).get(name, 0) & FOLDER:
                 yield from self._packages.entry_points(target, ".")
         elif ":" not in specifier:
             yield from self._packages.targets(folder, specifier)
