@@ -99,7 +99,7 @@ class Packages:
     def _read_base(self, path: str) -> bytes | None:
         """A tsconfig may extend that of a workspace package, which need not be installed."""
         folder, _, specifier = path.replace(os.sep, "/").partition("/node_modules/")
-        folder = os.path.normpath(folder)
+        folder = os.path.normpath(folder + "/")
         package = specifier and self._disk.root_of(folder) and self._nearest(folder, "package.json")
         for name, home in self._workspaces(package).items() if package else ():
             if specifier.startswith(name + "/"):
