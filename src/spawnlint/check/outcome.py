@@ -10,7 +10,7 @@ class Skipped(Enum):
     """Why a file was read but not checked. The summary counts these."""
 
     GENERATED = 1
-    SILENCED = 2  # it says `# flake8: noqa`
+    SILENCED = 2  # it has the comment that makes flake8 skip a file
 
 
 Outcome = list[Finding] | Skipped
