@@ -164,6 +164,9 @@ def test_no_folder_above_the_project_is_listed(tmp_path):
         (project / folder).mkdir(parents=True)
     (project / "index.js").touch()
     (project / "tsconfig.json").write_text('{"extends": "@not/installed/tsconfig.json"}')
-    found = [Resolver(disk).resolve(str(project / "test"), each) for each in ("..", "../../a.js", "b")]
-    assert found == [str(project / "index.js"), None, None]
+    found = [
+        Resolver(disk).resolve(str(project / "test"), each)
+        for each in ("..", "../../a.js", "../../project2", "b")
+    ]
+    assert found == [str(project / "index.js"), None, None, None]
     assert all(path.startswith(str(project)) for method, path in disk.layout if method == "entries")

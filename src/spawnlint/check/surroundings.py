@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from spawnlint.modules.disk import is_inside
 from spawnlint.project.generated import is_generated, names_its_source, text_shows_generated
 from spawnlint.project.git import repository_of
 from spawnlint.project.reading import read_or_none
@@ -37,7 +38,7 @@ class Surroundings:
         real, working = os.path.realpath(path), os.getcwd()
         if real == path:
             return False
-        start = working if path.startswith(os.path.join(working, "")) else os.path.dirname(path)
+        start = working if is_inside(path, working) else os.path.dirname(path)
         return not real.startswith(os.path.join(os.path.realpath(repository_of(start) or start), ""))
 
     def text_shows_generated(self, path: str, raw: bytes) -> bool:

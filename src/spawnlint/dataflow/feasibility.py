@@ -24,7 +24,7 @@ from spawnlint.dataflow.values import (
     unedited,
 )
 from spawnlint.syntax import forms
-from spawnlint.syntax.control import conditions_of
+from spawnlint.syntax.control import SIMPLE_STATEMENTS, conditions_of
 from spawnlint.syntax.targets import binder_of, last_name
 
 if TYPE_CHECKING:
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
 
 _OBJECTS = (Record, Items, Many, Closure)
 _TYPE_TESTS = ("isinstance", "isArray")
-_STRAIGHT_LINE = ("expression_statement", "lexical_declaration", "variable_declaration")
 
 
 def can_run(flow: Flow, node: Node, frame: Frame | None) -> bool:
@@ -49,7 +48,7 @@ def has_surely_run(flow: Flow, site: Node, use: Node, frame: Frame | None) -> bo
         return False
     around = [above for above in site.ancestry()[1:] if not above.contains(use)]
     if not around or not all(
-        each.form is forms.BLOCK or isinstance(each.form, forms.Branch) or each.type in _STRAIGHT_LINE
+        each.form is forms.BLOCK or isinstance(each.form, forms.Branch) or each.type in SIMPLE_STATEMENTS
         for each in around
     ):
         return False

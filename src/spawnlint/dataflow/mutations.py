@@ -27,7 +27,7 @@ from spawnlint.syntax import forms
 from spawnlint.syntax.behaviour import Behaviour
 from spawnlint.syntax.control import conditions_of
 from spawnlint.syntax.forms import Node
-from spawnlint.syntax.targets import access_at, call_of, last_name, member_of
+from spawnlint.syntax.targets import access_at, call_of, last_name, member_of, without_default
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.flow import Flow
@@ -214,7 +214,7 @@ def _argument_edits(
 def _parameter_for(function: Node, call: forms.Call, argument: Node) -> Node | None:
     """The plain parameter that receives an argument, by its position or its keyword."""
     parameters = function.form.parameters if isinstance(function.form, forms.Function) else []
-    names = [each.form.target if isinstance(each.form, forms.Default) else each for each in parameters]
+    names = map(without_default, parameters)
     keyword = next((entry.key for entry in call.keywords if entry.value is argument), None)
     position = call.arguments.index(argument) if argument in call.arguments else None
     for index, name in enumerate(names):

@@ -30,7 +30,7 @@ from spawnlint.dataflow.values import (
     unedited,
 )
 from spawnlint.syntax import forms
-from spawnlint.syntax.targets import call_of, last_name
+from spawnlint.syntax.targets import call_of, last_name, without_default
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.flow import Flow
@@ -95,12 +95,11 @@ def _given_to_callback(flow: Flow, function: Node, parameter: Node, frame: Frame
 
 
 def _name_of(parameter: Node) -> str:
-    return last_name(parameter.form.target if isinstance(parameter.form, forms.Default) else parameter)
+    return last_name(without_default(parameter))
 
 
 def _is_rest(parameter: Node) -> bool:
-    form = parameter.form
-    return isinstance(form.target.form if isinstance(form, forms.Default) else form, forms.Spread)
+    return isinstance(without_default(parameter).form, forms.Spread)
 
 
 def _bound(flow: Flow, function: Node, parameter: Node, arguments: Arguments) -> Iterator[Value]:

@@ -31,7 +31,7 @@ from spawnlint.dataflow.variables import feasible_writes
 from spawnlint.syntax import forms
 from spawnlint.syntax.behaviour import Behaviour
 from spawnlint.syntax.forms import Node
-from spawnlint.syntax.targets import binder_of, is_augmented, last_name
+from spawnlint.syntax.targets import binder_of, is_augmented, last_name, without_default
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.flow import Flow
@@ -134,11 +134,7 @@ def _attributes(flow: Flow, container: Node, frame: Frame | None, key: str, use:
 
 
 def _is_rest(parameter: Node) -> bool:
-    return isinstance(name_of(parameter).form, forms.Spread) or parameter.type == "keyword_separator"
-
-
-def name_of(parameter: Node) -> Node:
-    return parameter.form.target if isinstance(parameter.form, forms.Default) else parameter
+    return isinstance(without_default(parameter).form, forms.Spread) or parameter.type == "keyword_separator"
 
 
 def _arguments_for(
@@ -147,7 +143,7 @@ def _arguments_for(
     function, index = parameter.parent, parameters.index(parameter)
 
     def given(arguments: Arguments) -> Iterator[Value]:
-        named = flow.lookup(Record(parameter, arguments.keywords), last_name(name_of(parameter)))
+        named = flow.lookup(Record(parameter, arguments.keywords), last_name(without_default(parameter)))
         yield from (found.value for found in named if found.value is not ABSENT)
         if not any(map(_is_rest, parameters[:index])):
             yield from (

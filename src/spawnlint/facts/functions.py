@@ -9,6 +9,7 @@ from spawnlint.dataflow.forward import member_uses
 from spawnlint.dataflow.forward_uses import LISTENS, functions_in
 from spawnlint.dataflow.places import class_around
 from spawnlint.syntax import forms
+from spawnlint.syntax.control import SIMPLE_STATEMENTS
 from spawnlint.syntax.targets import call_of, last_name, member_of
 
 if TYPE_CHECKING:
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from spawnlint.syntax.forms import Node
 
 _NAME_TYPES = ("identifier", "shorthand_property_identifier", "this")
-_SIMPLE_STATEMENTS = ("expression_statement", "lexical_declaration", "variable_declaration")
 _DEEPEST_CALL = 2
 
 
@@ -121,4 +121,4 @@ def is_whole_statement(node: Node) -> bool:
     """It makes up a statement of a block, so that another can be put after it."""
     statement = node.parent
     is_in_block = statement.parent.form is forms.BLOCK or not statement.parent.depth
-    return is_in_block and statement.type in _SIMPLE_STATEMENTS
+    return is_in_block and statement.type in SIMPLE_STATEMENTS

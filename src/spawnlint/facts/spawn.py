@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Shell
 from spawnlint.dataflow.sequences import is_list
-from spawnlint.dataflow.values import Constant, Text, Value, unedited
+from spawnlint.dataflow.values import Constant, Layer, Text, Value, unedited
 from spawnlint.facts.arguments import Signature, signatures
 from spawnlint.facts.command import Command
 from spawnlint.facts.options import Options
@@ -42,7 +42,7 @@ class SpawnCall:
         self.language = flow.language.name
         self.region = node.region
         self.is_configured = is_configured  # a function of the project, named in `wrappers`
-        self.is_wrapped = all("helper" in invocation.wrappers for invocation in invocations)
+        self.is_wrapped = all(Layer.HELPER in invocation.wrappers for invocation in invocations)
 
     @property
     def name(self) -> str:

@@ -14,12 +14,13 @@ from spawnlint.check.surroundings import SURROUNDINGS
 from spawnlint.check.workspace import Workspace
 from spawnlint.fix import diff
 from spawnlint.fix.draft import Draft, Refused, wraps
-from spawnlint.fix.helper_files import is_helper_file, is_inside
+from spawnlint.fix.helper_files import is_helper_file
 from spawnlint.fix.helper_text import private_copies
 from spawnlint.fix.sharing import helper_for, new_test_helpers
 from spawnlint.fix.supply import Supply
 from spawnlint.fix.writing import require_writable, write_atomically
 from spawnlint.model import Finding, Fix
+from spawnlint.modules.disk import is_inside
 from spawnlint.project.reading import read_or_none
 from spawnlint.report import relative
 from spawnlint.signals import uninterrupted

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from spawnlint.catalog.helper import is_helper
 from spawnlint.fix.edits.imports import mentions, uses_import
 from spawnlint.fix.helper_text import helper_text
+from spawnlint.modules.disk import is_inside
 from spawnlint.project.reading import read_or_none
 from spawnlint.source.jsonc import parse_object
 from spawnlint.source.tsconfig import read_tsconfig
@@ -57,10 +58,6 @@ def package_of(folder: str) -> dict[str, Any]:
 def tsconfig_of(folder: str) -> dict[str, Any] | None:
     path = nearest(folder, "tsconfig.json")
     return read_tsconfig(path, read_or_none) if path else None
-
-
-def is_inside(path: str, folder: str) -> bool:
-    return os.path.join(path, "").startswith(os.path.join(folder, ""))
 
 
 def refreshed_text(helper: Source) -> str:

@@ -12,8 +12,9 @@ from spawnlint.catalog.helper import JAVASCRIPT_HELPER_EXTENSIONS
 from spawnlint.check.surroundings import SURROUNDINGS
 from spawnlint.fix import helper_files as files
 from spawnlint.fix.edits.imports import uses_import
-from spawnlint.fix.helper_files import Helper, is_helper_file, is_inside, is_module
+from spawnlint.fix.helper_files import Helper, is_helper_file, is_module
 from spawnlint.fix.runner_settings import loads_every_script, mocks_every_import
+from spawnlint.modules.disk import is_inside
 from spawnlint.project.git import is_ignored, repository_of
 from spawnlint.project.reading import names_in
 from spawnlint.project.tests import is_test_folder, is_test_name

@@ -135,6 +135,10 @@ class Disk:
         return any(self.layout[key][1] != digest for key, digest in stale.items())
 
 
+def is_inside(path: str, folder: str) -> bool:
+    return os.path.join(path, "").startswith(os.path.join(folder, ""))
+
+
 def _list(folder: str) -> dict[str, int]:
     try:
         with os.scandir(folder) as listing:

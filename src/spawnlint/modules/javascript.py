@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from stringzilla import contains, rfind
 
-from spawnlint.modules.disk import FILE, FOLDER, Disk
+from spawnlint.modules.disk import FILE, FOLDER, Disk, is_inside
 
 if TYPE_CHECKING:
     from spawnlint.modules.packages import Packages
@@ -94,7 +94,7 @@ class Resolver:
         if specifier.startswith(("./", "../")) or specifier in (".", ".."):
             target = os.path.normpath(os.path.join(folder, specifier.partition("?")[0]))
             # To list a folder above the project would let any change there outdate the cache.
-            if (root := self._disk.root_of(folder)) and not os.path.join(target, "").startswith(root):
+            if (root := self._disk.root_of(folder)) and not is_inside(target, root):
                 return
             # A script may import the package's own build, which need not have been made.
             yield from self._packages.sources_of(target) if specifier.startswith("../") else ()

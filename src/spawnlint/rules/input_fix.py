@@ -7,7 +7,8 @@ from weakref import WeakKeyDictionary
 
 from spawnlint.catalog.helper import HELPER_WRAPPERS
 from spawnlint.rules import RULES
-from spawnlint.rules.rule import Rewrite
+from spawnlint.rules.rule import Problem, Rewrite
+from spawnlint.rules.shared import input_note
 
 if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
@@ -24,6 +25,11 @@ def gets_a_file(call: SpawnCall) -> bool:
 def _is_in_private_copy(call: SpawnCall) -> bool:
     name = getattr(call.node.ancestry()[-1].form, "name", None)
     return bool(name and name.text.lstrip("_").startswith(HELPER_WRAPPERS[call.language]))
+
+
+def input_problem(call: SpawnCall, message: str) -> Problem:
+    help, note = wrap_help(call), input_note(call)
+    return Problem(call.region, message, help, mark=call.head, note=note, fix=lambda: wrap_fix(call))
 
 
 def wrap_help(call: SpawnCall) -> str:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Input
 from spawnlint.facts.runtime import never_runs_on_node
-from spawnlint.rules.input_fix import gets_a_file, wrap_fix, wrap_help
+from spawnlint.rules.input_fix import gets_a_file, input_problem
 from spawnlint.rules.rule import JAVASCRIPT, Problem, rule
-from spawnlint.rules.shared import input_note, node_drops_input
+from spawnlint.rules.shared import node_drops_input
 
 if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
@@ -47,11 +47,4 @@ def socket_input(call: SpawnCall) -> Iterator[Problem]:
             message = (
                 f"`{call.name}` sends `input` over a socket, which can fail with `EPIPE` and stall on macOS"
             )
-            yield Problem(
-                call.region,
-                message,
-                wrap_help(call),
-                mark=call.head,
-                note=input_note(call),
-                fix=lambda: wrap_fix(call),
-            )
+            yield input_problem(call, message)

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 
 from spawnlint.catalog.records import Input
 from spawnlint.facts.invalid_input import has_invalid_input
-from spawnlint.rules.input_fix import gets_a_file, wrap_fix, wrap_help
+from spawnlint.rules.input_fix import gets_a_file, input_problem
 from spawnlint.rules.rule import PYTHON, Problem, rule
-from spawnlint.rules.shared import input_note
 
 if TYPE_CHECKING:
     from spawnlint.facts.spawn import SpawnCall
@@ -46,11 +45,4 @@ def pipe_input(call: SpawnCall) -> Iterator[Problem]:
     is_piped = call.api.input is Input.PIPE and not gets_a_file(call) and call.options["input"].set_at
     if is_piped and not has_invalid_input(call):
         message = f"`{call.name}` sends `input` over a pipe, so a child that stops reading goes unnoticed"
-        yield Problem(
-            call.region,
-            message,
-            wrap_help(call),
-            mark=call.head,
-            note=input_note(call),
-            fix=lambda: wrap_fix(call),
-        )
+        yield input_problem(call, message)

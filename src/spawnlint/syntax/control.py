@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from spawnlint.syntax.forms import BLOCK, Branch, Function, Jump, Literal, Loop, Node, Operation, Try
 
+SIMPLE_STATEMENTS = ("expression_statement", "lexical_declaration", "variable_declaration")
 _SHORT_CIRCUITS = ("and", "or", "??")
 _EARLIER_STATEMENTS = 30  # how far back an early exit is looked for
 

@@ -65,3 +65,8 @@ def number(node: Node) -> Form:
 
 def jump(keyword: str) -> Callable[[Node], Form]:
     return lambda node: forms.Jump(keyword, next(iter(node.children()), None))
+
+
+def lower_branch(node: Node) -> Form:
+    test, *arms = node.children()
+    return forms.Branch(test, arms)

@@ -98,3 +98,8 @@ def site_of(write: Node) -> Node:
         is_definition and binder.type.endswith("definition")
     )
     return binder if takes_effect_at_end else write
+
+
+def without_default(parameter: Node) -> Node:
+    """`limit`, in `limit=10`."""
+    return parameter.form.target if isinstance(parameter.form, forms.Default) else parameter

@@ -51,6 +51,7 @@ def is_plain_call(code: bytes, start: int, most_arguments: int, keywords: Collec
     No caller can make more of such a call, so its function is no wrapper either.
     """
     match = re.compile(_ARGUMENTS).match(code, start, start + _LONGEST)
+    # The test for `input` only spares the commonest finding the import of `ast`.
     if not match or b" input=" in match[0] or _may_invoke_shell(code):
         return False
     import ast

@@ -17,7 +17,7 @@ from spawnlint.facts.children.listener import Listener, is_listener
 from spawnlint.facts.children.purposes import SEARCHES, SIZES
 from spawnlint.facts.functions import arguments_of, callee_of, uses_name
 from spawnlint.syntax import forms
-from spawnlint.syntax.targets import binder_of, call_of, last_name, member_of
+from spawnlint.syntax.targets import binder_of, call_of, last_name, member_of, without_default
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.flow import Flow
@@ -120,7 +120,7 @@ class Collector:
         self.stores.append(Store(self._flow, target, chunk, is_list=True, stack=stack))
 
     def _bind(self, target: Node, chunk: Chunk, is_combined: bool) -> None:
-        name = target.form.target if isinstance(target.form, forms.Default) else target
+        name = without_default(target)
         if not isinstance(name.form, forms.Name):
             self._used_as(chunk)
             return

@@ -23,7 +23,7 @@ from spawnlint.facts.exits.status import exits_with_variable
 from spawnlint.facts.routing.forwarding import DECISIVE_OPTIONS, Passed, words_in
 from spawnlint.modules.summary import ANY_OPTION, Forwards, Role
 from spawnlint.syntax import forms
-from spawnlint.syntax.targets import last_name
+from spawnlint.syntax.targets import last_name, without_default
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.flow import Flow
@@ -142,10 +142,9 @@ def _kind_of(flow: Flow, value: Value, depth: int = 2) -> object:
 
 
 def _keyword_of(parameter: Node) -> str:
-    form = parameter.form
-    if isinstance(form, forms.Spread):
+    if isinstance(parameter.form, forms.Spread):
         return ANY_OPTION
-    return last_name(form.target if isinstance(form, forms.Default) else parameter)
+    return last_name(without_default(parameter))
 
 
 def _is_plain_for(flow: Flow, value: Value, role: Role) -> bool:

@@ -18,7 +18,7 @@ from spawnlint.dataflow.values import (
     unedited,
 )
 from spawnlint.facts import guesses
-from spawnlint.facts.copies import copied_from, name_of, path_of
+from spawnlint.facts.copies import copied_from, path_of
 from spawnlint.facts.guesses import Content
 from spawnlint.facts.shells.interpolation import DOUBLE_QUOTERS
 from spawnlint.facts.shells.sketches import HOLE
@@ -26,7 +26,7 @@ from spawnlint.facts.taint.sources import is_inert, sources_of
 from spawnlint.syntax import forms
 from spawnlint.syntax.behaviour import Behaviour
 from spawnlint.syntax.forms import Node
-from spawnlint.syntax.targets import last_name
+from spawnlint.syntax.targets import last_name, without_default
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.flow import Flow
@@ -147,7 +147,7 @@ def _is_as_is(flow: Flow, value: Value, quoting: Quoting, is_whole: bool, depth:
     if type(value) is Pending:
         node = value.node
         callee = node.form.callee if isinstance(node.form, forms.Call) else None
-        name = last_name(callee or name_of(node))
+        name = last_name(callee or without_default(node))
         if guesses.quotes_for_shell(name) or (
             is_bare and is_whole and not callee and guesses.may_be_several_words(name)
         ):

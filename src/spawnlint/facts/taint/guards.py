@@ -26,14 +26,14 @@ from spawnlint.dataflow.values import (
     unedited,
 )
 from spawnlint.facts import guesses
-from spawnlint.facts.copies import frames_of, name_of, path_of
+from spawnlint.facts.copies import frames_of, path_of
 from spawnlint.facts.no_return import never_returns
 from spawnlint.facts.taint.matching import by_match, cases_around, match_in
 from spawnlint.syntax import forms
 from spawnlint.syntax.behaviour import Behaviour
-from spawnlint.syntax.control import conditions_of
+from spawnlint.syntax.control import SIMPLE_STATEMENTS, conditions_of
 from spawnlint.syntax.forms import Node
-from spawnlint.syntax.targets import last_name
+from spawnlint.syntax.targets import last_name, without_default
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.flow import Flow
@@ -42,7 +42,6 @@ _MOST_MENTIONS = 20  # before the use
 _DEEPEST_CALL = 3
 _ASSERTIONS = frozenset({"assert", "assert.ok", "assert/strict", "assert/strict.ok", "tiny-invariant"})
 _EVERY_JUMP = ("raise", "return", "break", "continue")
-_STATEMENT_WRAPPERS = ("expression_statement", "lexical_declaration", "variable_declaration")
 
 
 def ruled_out(flow: Flow, value: Pending, at: Node | None = None) -> Hazards:
@@ -160,7 +159,7 @@ class _Subject:
                 return self._after_call(statement, call)
         if statement.type == "assert_statement":
             return self._if(statement.children()[0], True)
-        if statement.form is forms.BLOCK or statement.type in _STATEMENT_WRAPPERS:
+        if statement.form is forms.BLOCK or statement.type in SIMPLE_STATEMENTS:
             return NO_HAZARDS.union(*(self.after(each, exits) for each in statement.children()))
         return NO_HAZARDS
 
@@ -213,7 +212,7 @@ class _Subject:
         return at_end & _common(parameter.at(each) for each in returns if isinstance(each.form, forms.Jump))
 
     def _parameter_in(self, frame: Frame) -> _Subject | None:
-        parameters = [name_of(each) for each in getattr(frame.function.form, "parameters", ())]
+        parameters = [without_default(each) for each in getattr(frame.function.form, "parameters", ())]
         named = {last_name(each): each for each in parameters}
         pairs = [*zip(parameters, frame.arguments.positional, strict=False)]
         pairs += [
@@ -366,7 +365,7 @@ def _by_predicate(flow: Flow, predicate: Node, frame: Frame | None, outcome: boo
         if type(function) is Closure and (parameters := getattr(function.node.form, "parameters", None)):
             if depth > _DEEPEST_CALL:
                 return NO_HAZARDS
-            return _Subject(flow, name_of(parameters[0]), function.frame, depth).if_returned(
+            return _Subject(flow, without_default(parameters[0]), function.frame, depth).if_returned(
                 function.node, outcome
             )
         if isinstance(method := predicate.form, forms.Member) and (

@@ -31,7 +31,7 @@ from spawnlint.dataflow.values import (
     unedited,
 )
 from spawnlint.facts import guesses
-from spawnlint.facts.copies import copied_from, frames_of, is_target, name_of
+from spawnlint.facts.copies import copied_from, frames_of, is_target
 from spawnlint.facts.guesses import Content
 from spawnlint.facts.platform import runs_only_on_windows
 from spawnlint.facts.taint.call_sources import from_call
@@ -41,7 +41,7 @@ from spawnlint.facts.taint.trail import Source, Steps, Trail, from_library
 from spawnlint.syntax import forms
 from spawnlint.syntax.behaviour import Behaviour
 from spawnlint.syntax.forms import Node
-from spawnlint.syntax.targets import call_of, last_name, member_of
+from spawnlint.syntax.targets import call_of, last_name, member_of, without_default
 
 if TYPE_CHECKING:
     from spawnlint.dataflow.flow import Flow
@@ -177,7 +177,7 @@ def _from_callers(flow: Flow, parameter: Node, trail: Trail) -> Steps:
     if receiver := _receiver_feeding(flow, parameter):
         yield trail.to(receiver)
         return
-    name = last_name(name_of(parameter))
+    name = last_name(without_default(parameter))
     if guesses.is_request(name) and trail.keys:
         yield trail.ends(Origin.THIRD_PARTY)
         return

@@ -92,3 +92,7 @@ def next_line(tree: Tree, offset: int) -> int | None:
 def indent_at(tree: Tree, offset: int) -> str:
     before = tree.source.data[line_start(tree, offset) : offset]
     return before[: len(before) - len(before.lstrip(b" \t"))].decode()
+
+
+def starts_line(tree: Tree, offset: int) -> bool:
+    return not tree.code[line_start(tree, offset) : offset].strip()

@@ -7,7 +7,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from spawnlint.fix.edits import Change, delete, indent_at, insert, line_start, newline_of, next_line
+from spawnlint.fix.edits import (
+    Change,
+    delete,
+    indent_at,
+    insert,
+    newline_of,
+    next_line,
+    starts_line,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node as RawNode
@@ -31,7 +39,7 @@ def prepend_item(container: Node, text: str) -> list[Change]:
     if not (items := _items(brackets)):
         return append_item(container, text)
     offset = next_line(tree, brackets.start_byte + 1)
-    if offset is not None and _starts_line(tree, items[0]):  # above any comment on the first item
+    if offset is not None and starts_line(tree, items[0].start_byte):  # above any comment on the first item
         return [insert(tree, offset, f"{indent_at(tree, items[0].start_byte)}{text},{newline_of(tree)}")]
     return [insert(tree, items[0].start_byte, text + ", ")]
 
@@ -45,7 +53,7 @@ def delete_item(container: Node, value: Node) -> list[Change]:
 def insert_after(tree: Tree, item: RawNode, text: str) -> list[Change]:
     comma = _comma_beside(item, "next_sibling")
     offset = next_line(tree, (comma or item).end_byte)
-    if offset is None or not _starts_line(tree, item):
+    if offset is None or not starts_line(tree, item.start_byte):
         return [insert(tree, item.end_byte, ", " + text)]
     line = indent_at(tree, item.start_byte) + text + ("," if comma else "") + newline_of(tree)
     return [*([] if comma else [insert(tree, item.end_byte, ",")]), insert(tree, offset, line)]
@@ -58,7 +66,7 @@ def remove(tree: Tree, item: RawNode) -> list[Change]:
         return [delete(tree, start, end)]
     if comma is after and not code[end : comma.start_byte].strip():
         end = comma.end_byte
-        if next_line(tree, end) is not None and not _starts_line(tree, item):
+        if next_line(tree, end) is not None and not starts_line(tree, item.start_byte):
             return [delete(tree, len(code[:start].rstrip(b" ")), end)]
         return [delete(tree, start, end + code.startswith(b" ", end))]
     if comma is before and not code[comma.end_byte : start].strip():
@@ -79,7 +87,3 @@ def _comma_beside(item: RawNode, direction: str) -> RawNode | None:
     while raw and raw.is_extra:
         raw = getattr(raw, direction)
     return raw if raw and raw.type == "," else None
-
-
-def _starts_line(tree: Tree, raw: RawNode) -> bool:
-    return not tree.code[line_start(tree, raw.start_byte) : raw.start_byte].strip()

@@ -24,10 +24,10 @@ from spawnlint.fix.edits import (
     Change,
     delete,
     indent_at,
-    line_start,
     lists,
     newline_of,
     replace,
+    starts_line,
     statement_of,
     string,
     surround,
@@ -68,7 +68,11 @@ def to_argument_list(call: SpawnCall) -> list[Change] | None:
     items = [_spelled(flow, text, word) for word in words]
     if call.language == "python":
         return [replace(text, _listed(text, items)), *unshelled]
-    gap = newline_of(text.tree) + indent_at(text.tree, text.start) if _starts_line(text) else " "
+    gap = (
+        newline_of(text.tree) + indent_at(text.tree, text.start)
+        if starts_line(text.tree, text.start)
+        else " "
+    )
     return [replace(text, f"{items[0]},{gap}{_listed(text, items[1:])}"), *unshelled]
 
 
@@ -193,13 +197,9 @@ def _as_operand(flow: Flow, slot: Slot) -> str:
     )
 
 
-def _starts_line(node: Node) -> bool:
-    return not node.tree.code[line_start(node.tree, node.start) : node.start].strip()
-
-
 def _listed(at: Node, items: list[str]) -> str:
     line, indent = ", ".join(items), indent_at(at.tree, at.start)
-    if len(indent + line) <= _WIDTH or not _starts_line(at):
+    if len(indent + line) <= _WIDTH or not starts_line(at.tree, at.start):
         return f"[{line}]"
     step = "\t" if "\t" in indent else "    " if at.tree.language.name == "python" else "  "
     return (newline_of(at.tree) + indent).join(["[", *(f"{step}{item}," for item in items), "]"])

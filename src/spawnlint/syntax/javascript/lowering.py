@@ -11,6 +11,7 @@ from spawnlint.syntax.shared import (
     assignment,
     first_child,
     jump,
+    lower_branch,
     lower_with,
     number,
     operation,
@@ -156,11 +157,6 @@ def _class(node: Node) -> Form:
     return forms.Class(node.field("name"), node.children(heritage[0])[:1] if heritage else [])
 
 
-def _branch(node: Node) -> Form:
-    test, *arms = node.children()
-    return forms.Branch(test, arms)
-
-
 def _try(node: Node) -> Form:
     body, handler = node.field("body"), node.field("handler")
     return forms.Try(body, [handler] if handler else [], node.field("finalizer")) if body else OTHER
@@ -219,7 +215,7 @@ lowerings: dict[str, Callable[[Node], Form]] = {
     **dict.fromkeys(function_types, _function),
     **dict.fromkeys(CLASS_TYPES, _class),
     **dict.fromkeys(("statement_block", "switch_case", "switch_default"), lambda _: BLOCK),
-    **dict.fromkeys(("if_statement", "ternary_expression"), _branch),
+    **dict.fromkeys(("if_statement", "ternary_expression"), lower_branch),
     "switch_statement": lambda node: forms.Loop(
         None, node.field("value")
     ),  # `break` leaves it; a case may not run

@@ -14,6 +14,7 @@ from spawnlint.syntax.shared import (
     assignment,
     first_child,
     jump,
+    lower_branch,
     lower_with,
     number,
     operation,
@@ -130,11 +131,6 @@ def _class(node: Node) -> Form:
     return forms.Class(node.field("name"), [node.adopt(raw) for raw in positional])
 
 
-def _if(node: Node) -> Form:
-    test, *arms = node.children()
-    return forms.Branch(test, arms)
-
-
 def _conditional(node: Node) -> Form:
     children = node.children()
     return forms.Branch(children[1], children[::2]) if len(children) == 3 else OTHER
@@ -222,8 +218,8 @@ lowerings: dict[str, Callable[[Node], Form]] = {
     "lambda": _function,
     "class_definition": _class,
     "block": _block,
-    "if_statement": _if,
-    "elif_clause": _if,
+    "if_statement": lower_branch,
+    "elif_clause": lower_branch,
     "for_statement": _for,
     "for_in_clause": _for,
     "while_statement": lambda node: forms.Loop(None, node.field("condition")),
